@@ -1,0 +1,9 @@
+"""The errors that a user can cause, and cure."""
+
+
+class InputError(ValueError):
+    """Something the user gave is wrong. The message says where, and what to do."""
+
+
+class TreeError(InputError):
+    """A bracketed or CoNLL-U tree is malformed."""
