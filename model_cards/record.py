@@ -1,0 +1,79 @@
+"""What was done to make an artefact, stored beside it."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ValidationError
+
+FORMAT_VERSION = 1
+RECORD_FILE = "scpg_record.json"
+
+
+class RecordError(ValueError):
+    """A stored record cannot be read."""
+
+
+def fingerprint(*parts: object) -> str:
+    """A short hash of JSON values that is the same in every process."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Record(BaseModel):
+    format_version: int = FORMAT_VERSION
+    name: str
+    summary: str
+    fingerprint: str = ""
+    """A hash of the inputs and settings. A step whose fingerprint is unchanged is not run again."""
+
+    def save(self, folder: Path) -> None:
+        partial = folder / f"{RECORD_FILE}.part"
+        partial.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        partial.replace(folder / RECORD_FILE)
+
+    @classmethod
+    def find(cls, folder: Path) -> Self | None:
+        """The record in a folder, or `None` if it has none."""
+        path = folder / RECORD_FILE
+        if not path.is_file():
+            return None
+        try:
+            fields = json.loads(path.read_bytes())
+            version = fields["format_version"]
+            if version <= FORMAT_VERSION:
+                return cls.model_validate(fields)
+        except (ValidationError, ValueError, KeyError, TypeError) as error:
+            raise RecordError(f"{path} is damaged; delete {folder} to have it made again") from error
+        raise RecordError(f"{path} has format {version}, and this scpg reads up to {FORMAT_VERSION}; upgrade scpg")
+
+
+class DatasetRecord(Record):
+    columns: dict[str, str]
+    files: dict[str, str] = {}
+    rows: dict[str, int] = {}
+    source: str
+    credits: list[str] = []
+    parser: str
+    settings: dict[str, Any]
+    dropped: dict[str, int] = {}
+    statistics: dict[str, float] = {}
+
+
+class ModelRecord(Record):
+    base_model: str
+    usage: str
+    limits: str
+    credits: list[str] = []
+    settings: dict[str, Any]
+    examples: int
+    hardware: str
+    seconds: float
+    scores: dict[str, dict[str, float]] = {}
+    """For each row of the card's table, its scores by name."""
+    signature: str = ""
+
+
+class MetricRecord(Record):
+    inputs: str
+    usage: str

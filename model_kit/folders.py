@@ -1,0 +1,40 @@
+"""Write an artefact's folder whole or not at all."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from model_cards import RECORD_FILE
+from syntax_trees import InputError
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a path that holds anything but an artefact of ours."""
+    if folder.exists() and not (folder / RECORD_FILE).exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists and scpg did not write it; move it, or choose another output folder")
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder that takes the place of `folder` when the block ends without error."""
+    check_replaceable(folder)
+    folder = folder.resolve()
+    new, old = (folder.with_name(f".{folder.name}.{role}") for role in ("new", "old"))
+    shutil.rmtree(new, ignore_errors=True)
+    new.mkdir(parents=True)
+    try:
+        yield new
+        if folder.exists():
+            shutil.rmtree(old, ignore_errors=True)
+            folder.rename(old)
+        new.rename(folder)
+        shutil.rmtree(old, ignore_errors=True)
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+
+
+def checkpoint_folder(out: Path, fingerprint: str) -> Path:
+    """Where the run that makes `out` keeps checkpoints: outside it, and apart from runs with other inputs."""
+    out = out.resolve()
+    return out.with_name(f".{out.name}.checkpoints-{fingerprint}")

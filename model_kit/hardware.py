@@ -1,0 +1,36 @@
+"""Choose the device and the precision."""
+
+from dataclasses import dataclass
+
+import torch
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: str
+    bf16: bool
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device, dtype=torch.bfloat16, enabled=self.bf16)
+
+    def __str__(self) -> str:
+        name = f"{torch.get_num_threads()} CPU threads" if self.device == "cpu" else self.device.upper()
+        return f"{name}, {'bf16' if self.bf16 else 'fp32'}"
+
+
+def cpu_has(*features: str) -> bool:
+    """Whether the CPU has any of these instruction sets."""
+    capabilities = torch.cpu.get_capabilities()
+    return any(capabilities.get(feature) for feature in features)
+
+
+def pick_hardware() -> Hardware:
+    """CUDA, then MPS, then the CPU; bf16 only where it is native, since emulated it is slower than fp32.
+
+    fp16 is never chosen, because T5 overflows in it.
+    """
+    if torch.cuda.is_available():
+        return Hardware("cuda", torch.cuda.is_bf16_supported(including_emulation=False))
+    if torch.backends.mps.is_available():
+        return Hardware("mps", bf16=False)
+    return Hardware("cpu", cpu_has("avx512_bf16", "amx_bf16"))
