@@ -1,0 +1,1 @@
+"""The parser that ships: one small encoder with tag, span and arc heads."""
