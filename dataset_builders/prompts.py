@@ -1,0 +1,30 @@
+"""The text that the model reads and writes. Training and inference both call these functions."""
+
+import re
+
+from syntax_trees import Tree, prune
+
+TREE_MARK = "<tgt>"
+
+_NEEDS_ESCAPE = re.compile(r"<(?=/?\w+>)|&(?=(?:amp;)*lt;)")
+_ESCAPED = re.compile(r"&lt;|&amp;(?=(?:amp;)*lt;)")
+
+
+def escape_marks(text: str) -> str:
+    """Respell what looks like a special token, such as `</s>` or `<tgt>`, so that it stays text."""
+    return _NEEDS_ESCAPE.sub(lambda match: "&lt;" if match[0] == "<" else "&amp;", text)
+
+
+def sentence_prompt(source: str, exemplar: str) -> str:
+    """The input of SCPG/S, where the shape is given as a sentence."""
+    return f"no-tree-scpg source sentence: {escape_marks(source)} template sentence: {escape_marks(exemplar)}"
+
+
+def sentence_answer(target: str, exemplar_tree: Tree) -> str:
+    """The target of SCPG/S: the paraphrase, then the exemplar's pruned tree with its words."""
+    return f"{escape_marks(target)} {TREE_MARK} {escape_marks(str(prune(exemplar_tree)))}"
+
+
+def read_answer(text: str) -> str:
+    """The paraphrase in the model's decoded output."""
+    return _ESCAPED.sub(lambda match: "<" if match[0] == "&lt;" else "&", text.partition(TREE_MARK)[0].strip())
