@@ -1,0 +1,1 @@
+"""Labelled bracket F1."""
