@@ -1,0 +1,3 @@
+from scpg.cli import main
+
+main()

@@ -1,0 +1,207 @@
+"""The command line. Heavy imports stay inside the commands, so that `--help` answers at once."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from syntax_trees import InputError
+
+if TYPE_CHECKING:
+    from dataset_builders import Corpus
+
+app = typer.Typer(
+    help="Say this sentence in the shape of that one.",
+    epilog="Example: scpg run my-pairs.csv",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+_PAIRS_HELP = "Paraphrase pairs as TSV, CSV, JSON Lines, JSON or Parquet; - reads stdin."
+Out = Annotated[Path, Option(help="The folder for the results.", file_okay=False)]
+RecipeName = Annotated[str, Option("--recipe", help="quick, cpu, or a YAML file.")]
+Overrides = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting of the recipe.")]
+ParserName = Annotated[str, Option("--parser", help="builtin, stanza or corenlp; add :MODEL for another model.")]
+Pretokenized = Annotated[bool, Option("--pretokenized", help="Words are already separated by spaces.")]
+Columns = Annotated[tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="Column names, or numbers from 1.")]
+Seed = Annotated[int, Option(help="Seeds every random draw.", min=0, max=2**32 - 1)]
+
+
+def _quiet_libraries() -> None:
+    """Leave stderr to our own progress bars, unless the user asks for more."""
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+
+
+def _corpus(pairs: str | None, columns: tuple[str, str] | None) -> "Corpus":
+    from dataset_builders import read_pairs
+    from scpg.sample import sample_corpus
+
+    return sample_corpus() if pairs is None else read_pairs(pairs, columns)
+
+
+@app.command(epilog="Example: scpg run my-pairs.csv --recipe cpu")
+def run(
+    pairs: Annotated[str | None, Argument(help=f"{_PAIRS_HELP} Without it, the embedded sample.")] = None,
+    recipe: RecipeName = "quick",
+    out: Out = Path("dsmt"),
+    parser: ParserName = "builtin",
+    pretokenized: Pretokenized = False,
+    columns: Columns = None,
+    overrides: Overrides = None,
+    seed: Seed = 0,
+) -> None:
+    """Parse, build, train, score and export. Run it again to resume."""
+    corpus = _corpus(pairs, columns)
+
+    from dataset_builders import TRIPLETS, build_datasets
+    from push_scripts import export_metrics
+    from scpg import report
+    from scpg.recipes import load_recipe
+    from scpg.steps import SCPG_MODEL, train_scpg
+    from syntax_parsers import load_parser
+
+    settings = load_recipe(recipe, overrides or ())
+    judge = load_parser(parser)
+    report.print_datasets(build_datasets(corpus, judge, out, settings.data, pretokenized, seed), out)
+    export_metrics(out)
+    if trained := train_scpg(str(out), out, settings.scpg, judge, seed):
+        report.print_scores(trained.record)
+        report.print_outputs(trained.outputs)
+        report.print_loading_calls(out / TRIPLETS, out / SCPG_MODEL)
+
+
+@app.command(epilog='Example: echo "How exciting that is." | scpg parse - --format conllu')
+def parse(
+    file: Annotated[str, Argument(help="One sentence a line; - reads stdin.")],
+    parser: ParserName = "builtin",
+    pretokenized: Pretokenized = False,
+    output_format: Annotated[Literal["brackets", "conllu", "jsonl"], Option("--format")] = "brackets",
+) -> None:
+    """Print one parse for each line, in order."""
+    from model_kit.progress import progress
+    from scpg.parse_formats import FORMATS
+    from syntax_parsers import load_parser
+    from syntax_parsers.base import sentences_of
+    from syntax_trees.text_files import read_lines
+
+    lines = read_lines(file)
+    try:
+        sentences = sentences_of(lines, pretokenized)
+    except InputError as error:
+        raise InputError(f"{file}, {error}") from None
+    loaded = load_parser(parser)
+    with progress("parsing", "sentences") as report:
+        parses = loaded.parse_sentences(sentences, report)
+    for number, (line, parsed) in enumerate(zip(lines, parses, strict=True), 1):
+        print(FORMATS[output_format](number, line, parsed))
+
+
+@app.command(epilog="Example: scpg build quora.csv --columns question1 question2")
+def build(
+    pairs: Annotated[str, Argument(help=_PAIRS_HELP)],
+    recipe: RecipeName = "quick",
+    out: Out = Path("dsmt"),
+    parser: ParserName = "builtin",
+    pretokenized: Pretokenized = False,
+    columns: Columns = None,
+    overrides: Overrides = None,
+    seed: Seed = 0,
+) -> None:
+    """Build the datasets scpg-pairs and scpg-triplets."""
+    corpus = _corpus(pairs, columns)
+
+    from dataset_builders import build_datasets
+    from scpg.recipes import load_recipe
+    from scpg.report import print_datasets
+    from syntax_parsers import load_parser
+
+    settings = load_recipe(recipe, overrides or (), section="data").data
+    print_datasets(build_datasets(corpus, load_parser(parser), out, settings, pretokenized, seed), out)
+
+
+@app.command(epilog="Example: scpg train scpg --data dsmt --from google/flan-t5-small --set epochs=1")
+def train(
+    step: Annotated[Literal["scpg", "parser"], Argument(help="The model to train.")],
+    data: Annotated[
+        str | None, Option(help="Triplets as a folder or Hub id (default: --out), or a folder of treebanks.")
+    ] = None,
+    base: Annotated[str | None, Option("--from", help="The model to start from: a folder or a Hub id.")] = None,
+    recipe: RecipeName = "quick",
+    out: Out = Path("dsmt"),
+    parser: ParserName = "builtin",
+    overrides: Overrides = None,
+    seed: Seed = 0,
+) -> None:
+    """Train one model alone. Run it again to resume."""
+    if step == "parser" and not (data and Path(data).is_dir()):
+        raise InputError("the parser learns from treebanks; give their folder with --data")
+
+    from scpg import report
+    from scpg.recipes import load_recipe
+    from scpg.steps import SCPG_MODEL, train_scpg
+    from syntax_parsers import load_parser
+    from syntax_parsers.builtin.training import train_parser
+
+    settings = load_recipe(recipe, overrides or (), section=step)
+    start = {"base_model": base} if base else {}
+    if step == "parser":
+        report.print_scores(
+            train_parser(Path(str(data)), out / "parser", settings.parser.model_copy(update=start), seed)
+        )
+        print(f"Use it with --parser builtin:{out / 'parser'}")
+    elif trained := train_scpg(
+        data or str(out), out, settings.scpg.model_copy(update=start), load_parser(parser), seed
+    ):
+        report.print_scores(trained.record)
+        report.print_outputs(trained.outputs)
+        print(f"\nThe model is in {out / SCPG_MODEL}")
+
+
+@app.command(epilog="Example: scpg fetch-corenlp && scpg parse sentences.txt --parser corenlp")
+def fetch_corenlp(
+    home: Annotated[Path | None, Option(help="The folder. Default: CORENLP_HOME, or one in your cache.")] = None,
+    version: Annotated[str | None, Option(help="Default: the one closest to the papers' templates.")] = None,
+) -> None:
+    """Download Stanford CoreNLP (GPL, about 1.4 GB) from Maven Central, and print its folder."""
+    from model_kit.progress import progress
+    from syntax_parsers import corenlp_jars
+
+    with progress("fetching", "MB") as report:
+        folder = corenlp_jars.fetch_corenlp(
+            home, version or corenlp_jars.DEFAULT_VERSION, progress=lambda done, size: report(done >> 20, size >> 20)
+        )
+    print(folder)
+
+
+def _fail(message: str) -> int:
+    print(f"scpg: {' '.join(message.split())}", file=sys.stderr)
+    return 2
+
+
+def _exit_status() -> int:
+    try:
+        return app(sys.argv[1:] or ["--help"], prog_name="scpg", standalone_mode=False) or 0
+    except InputError as error:
+        return _fail(str(error))
+    except typer.TyperException as error:
+        return _fail(f"{error.format_message().rstrip('.')}; see --help")
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        from model_cards import RecordError
+
+        if isinstance(error, RecordError):
+            return _fail(str(error))
+        raise
+
+
+def main() -> None:
+    _quiet_libraries()
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    sys.exit(_exit_status())

@@ -1,0 +1,11 @@
+"""The embedded sample: model-written paraphrase pairs in everyday English."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from dataset_builders import Corpus, read_pairs
+
+
+def sample_corpus() -> Corpus:
+    corpus = read_pairs(Path(__file__).parent / "pairs.tsv")
+    return replace(corpus, name="scpg's embedded sample", credits=["Model-written pairs from scpg, Apache-2.0."])
