@@ -23,10 +23,10 @@ class DsmtT5ForConditionalGeneration(T5ForConditionalGeneration):
 
         def extended(weight: Tensor) -> nn.Parameter:
             old = weight[:first_id]
-            centre, spread = old.mean(0), old.std(0)
-            near = torch.stack([old[ids].mean(0) for ids in relatives]) - centre
-            near *= spread.norm() / near.norm(dim=1, keepdim=True)
-            return nn.Parameter(torch.cat([old, centre + 0.8 * near + 0.6 * spread * torch.randn_like(near)]))
+            near = torch.stack([old[ids].mean(0) for ids in relatives])
+            # Halfway to the centre, a new token takes no probability from its relatives. The noise sets it apart.
+            new = (near + old.mean(0)) / 2 + 0.8 * old.std(0) * torch.randn_like(near)
+            return nn.Parameter(torch.cat([old, new]))
 
         tied = torch.equal(self.lm_head.weight, self.shared.weight)
         inputs = extended(self.shared.weight)

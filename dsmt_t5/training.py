@@ -19,6 +19,7 @@ from dataset_builders.prompts import TREE_MARK, sentence_answer, sentence_prompt
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
 from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.vocabulary import extend_vocabulary
+from model_kit.batches import training_order
 from model_kit.training import ExactSeq2SeqTrainer, loading, train_or_resume, trainer_arguments
 from syntax_trees import InputError, TreeError, read_tree
 
@@ -95,15 +96,17 @@ def fine_tune(rows: Iterable[Mapping[str, str]], settings: ScpgSettings, checkpo
         **trainer_arguments(settings, checkpoints, seed),
         per_device_train_batch_size=settings.batch_size,
         gradient_accumulation_steps=settings.accumulation,
-        train_sampling_strategy="group_by_length",
+        train_sampling_strategy="sequential",
+        num_train_epochs=1,
     )
     seen = math.ceil(min(settings.epochs * len(examples), settings.max_examples or math.inf))
-    arguments.max_steps = math.ceil(seen / (settings.batch_size * settings.accumulation * arguments.world_size))
+    lengths = [len(example["input_ids"]) + len(example["labels"]) for example in examples]
+    order = training_order(lengths, seen, settings.batch_size * settings.accumulation * arguments.world_size, seed)
     trainer = ExactSeq2SeqTrainer(
         model,
         arguments,
         data_collator=DataCollatorForSeq2Seq(tokenizer),
-        train_dataset=examples,
+        train_dataset=[examples[index] for index in order],
         processing_class=tokenizer,
     )
     seconds = train_or_resume(trainer)

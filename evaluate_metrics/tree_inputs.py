@@ -35,7 +35,8 @@ class CheckedInputs:
 
     def add(self, *, prediction: Any = None, reference: Any = None, **kwargs: Any) -> None:
         """Add one row to score at the next `compute`."""
-        self.add_batch(predictions=[prediction], references=[reference], **kwargs)
+        row = {"predictions": prediction, "references": reference, **kwargs}  # `combine` passes the plurals
+        self.add_batch(**{name: [value] for name, value in row.items()})
 
 
 def tree_pairs(

@@ -24,11 +24,18 @@ def new_bar(description: str, unit: str, total: int | None = None, initial: int 
 
 @contextmanager
 def progress(description: str, unit: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function to call with the amount done and the total."""
-    with new_bar(description, unit) as bar:
+    """Yield a function to call with the amount done and the total. The bar appears at the first call."""
+    bar = None
 
-        def report(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
+    def report(done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None:
+            bar = new_bar(description, unit, total)
+        bar.total = total
+        bar.update(done - bar.n)
 
+    try:
         yield report
+    finally:
+        if bar is not None:
+            bar.close()

@@ -1,29 +1,15 @@
-"""Batches of similar lengths and a steady size, and their labels."""
+"""The parser's training batches and their labels."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 import torch
 from torch import Tensor
 
+from model_kit.batches import fill_batches
 from syntax_parsers.builtin.configuration_parser import SyntaxParserConfig
 from syntax_parsers.builtin.examples import Example, join_hyphens
 from syntax_parsers.builtin.modeling_parser import IGNORE
 from syntax_parsers.builtin.pieces import PieceEncoder, padded
-
-
-def fill_batches(order: Iterable[int], sizes: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Cut `order` into runs whose padded size stays within the budget."""
-    batch: list[int] = []
-    longest = 0
-    for index in order:
-        if batch and max(longest, sizes[index]) * (len(batch) + 1) > budget:
-            yield batch
-            batch, longest = [], 0
-        batch.append(index)
-        longest = max(longest, sizes[index])
-    if batch:
-        yield batch
 
 
 def training_batches(

@@ -54,6 +54,8 @@ def read_examples(folder: Path, patterns: Iterable[str], skip: Mapping[str, int]
     """Read the files that match. A sentence that has both kinds of tree becomes one example."""
     examples: dict[tuple[str, ...], Example] = {}
     for pattern in patterns:
+        if not pattern or Path(pattern).is_absolute():
+            raise InputError(f"the pattern {pattern!r} must be relative to the data folder")
         paths = sorted(path for path in folder.glob(pattern) if path.is_file())
         if not paths:
             raise InputError(f"no file in {folder} matches {pattern!r}; list the treebanks in the recipe")

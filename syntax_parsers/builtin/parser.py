@@ -10,11 +10,11 @@ import torch
 from tokenizers import Tokenizer
 
 from model_cards import FORMAT_VERSION
+from model_kit.batches import fill_batches
 from model_kit.compact import COMPACT_FILE, load_compact
 from model_kit.hardware import pick_hardware
 from model_kit.int8 import int8_is_fast, use_int8
 from syntax_parsers.base import Parse, Parser, ParserError
-from syntax_parsers.builtin.batches import fill_batches
 from syntax_parsers.builtin.configuration_parser import SyntaxParserConfig
 from syntax_parsers.builtin.decoding import best_heads, best_spans
 from syntax_parsers.builtin.modeling_parser import SyntaxParserModel

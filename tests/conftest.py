@@ -1,0 +1,76 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# The libraries read these when they are imported.
+_SCRATCH = tempfile.mkdtemp(prefix="scpg-tests-")
+os.environ.update(
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+    HF_EVALUATE_OFFLINE="1",
+    HF_DATASETS_OFFLINE="1",
+    HF_DATASETS_CACHE=f"{_SCRATCH}/datasets",
+    HF_METRICS_CACHE=f"{_SCRATCH}/metrics",
+    HF_MODULES_CACHE=f"{_SCRATCH}/modules",
+)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(_SCRATCH, ignore_errors=True)
+
+
+def skip(reason):
+    """CI sets SCPG_NO_SKIPS, so that nothing is skipped there unnoticed."""
+    (pytest.fail if os.environ.get("SCPG_NO_SKIPS") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = os.environ.get("SCPG_DATA")
+    if not folder or not Path(folder).is_dir():
+        skip("needs the real corpora: set SCPG_DATA")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def corenlp():
+    from syntax_parsers import ParserError, load_parser
+
+    try:
+        return load_parser("corenlp")
+    except ParserError as error:
+        skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def parser():
+    from syntax_parsers import load_parser
+
+    return load_parser()
+
+
+@pytest.fixture(scope="session")
+def sample():
+    from scpg.sample import sample_corpus
+
+    return sample_corpus()
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """A random two-layer T5 with t5-small's real tokenizer."""
+    from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration, set_seed
+
+    folder = tmp_path_factory.mktemp("tiny-t5")
+    set_seed(0)
+    config = T5Config(d_model=32, d_kv=8, d_ff=64, num_layers=2, num_heads=2, decoder_start_token_id=0)
+    T5ForConditionalGeneration(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained("google-t5/t5-small").save_pretrained(folder)
+    return str(folder)

@@ -1,0 +1,28 @@
+import pytest
+
+from model_cards import RECORD_FILE
+from model_kit.folders import replacing
+from syntax_trees import InputError
+
+
+def write(folder, text, fail=False):
+    with replacing(folder) as new:
+        (new / RECORD_FILE).write_text(text)
+        if fail:
+            raise KeyboardInterrupt
+
+
+def test_a_failed_write_keeps_the_old_folder(tmp_path):
+    write(tmp_path / "x", "first")
+    write(tmp_path / "x", "second")
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path / "x", "third", fail=True)
+    assert (tmp_path / "x" / RECORD_FILE).read_text() == "second"
+    assert [path.name for path in tmp_path.iterdir()] == ["x"]
+
+
+def test_someone_elses_folder_is_left_alone(tmp_path):
+    (tmp_path / "thesis.tex").write_text("mine")
+    with pytest.raises(InputError, match="scpg did not write it"):
+        write(tmp_path, "ours")
+    assert (tmp_path / "thesis.tex").read_text() == "mine"
