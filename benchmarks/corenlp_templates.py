@@ -1,6 +1,6 @@
 """How often each CoreNLP model reproduces the published templates of the test references.
 
-    python benchmarks/corenlp_templates.py ROWS CORENLP_FOLDER:MODEL ...
+python benchmarks/corenlp_templates.py ROWS CORENLP_FOLDER:MODEL ...
 """
 
 import os

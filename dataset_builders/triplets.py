@@ -1,7 +1,7 @@
 """Turn parsed pairs into triplets."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
@@ -10,7 +10,7 @@ from dataset_builders.mining import ExemplarIndex, Sentence, overlap
 from dataset_builders.settings import DataSettings
 from model_kit.progress import new_bar
 from syntax_trees import DEFAULT_HEIGHT, InputError, read_tree, template
-from syntax_trees.edit_distance import edit_distance
+from syntax_trees.edit_distance import edit_distances
 
 Rows = list[dict[str, str]]
 Triplet = tuple[Sentence, Sentence, Sentence]
@@ -23,8 +23,9 @@ class Mined:
     statistics: dict[str, float]
 
 
-def _ted(a: Sentence, b: Sentence, height: int | None = None) -> int:
-    return edit_distance(template(a.tree, height), template(b.tree, height))
+def _distances(pairs: Sequence[tuple[Sentence, Sentence]], height: int | None = None) -> list[int]:
+    first, second = ([template(pair[side].tree, height) for pair in pairs] for side in (0, 1))
+    return edit_distances(first, second).tolist()
 
 
 def _row(triplet: Triplet) -> dict[str, str]:
@@ -35,7 +36,7 @@ def _row(triplet: Triplet) -> dict[str, str]:
 
 
 def _statistics(triplets: list[Triplet], least_ted: int) -> dict[str, float]:
-    distances = [_ted(exemplar, target, DEFAULT_HEIGHT) for _, exemplar, target in triplets]
+    distances = _distances([triplet[1:] for triplet in triplets], DEFAULT_HEIGHT)
     return {
         "least TED of source and target": least_ted,
         "training exemplars with the target's height-5 template, share": round(distances.count(0) / len(distances), 3),
@@ -57,7 +58,7 @@ def mine_triplets(splits: Mapping[str, Iterable[Mapping[str, str]]], settings: D
         ]
         for name, rows in splits.items()
     }
-    distances = {name: [_ted(*pair) for pair in rows] for name, rows in pairs.items()}
+    distances = {name: _distances(rows) for name, rows in pairs.items()}
     least_ted = sorted(distances["train"])[int(settings.min_ted_quantile * len(pairs["train"]))]
     index = ExemplarIndex({side.text: side for pair in pairs["train"] for side in pair}.values(), settings, seed)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import evaluate.loading
 
-METRICS = ("bracket_f1", "ted")
+METRICS = ("bracket_f1", "ted", "dsm", "ssm")
 
 
 def _register() -> None:

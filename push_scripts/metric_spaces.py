@@ -10,13 +10,12 @@ from model_cards import MetricRecord, write_metric_card
 from model_kit.folders import replacing
 
 _OUR_IMPORT = re.compile(r"^from ((?:syntax_trees|evaluate_metrics)\.(\w+)) import", re.MULTILINE)
-_LIBRARY = re.compile(r"^(?:import|from) (numba|numpy|evaluate|datasets)\b", re.MULTILINE)
+_LIBRARY = re.compile(r"^(?:import|from) (numba|numpy|scipy|evaluate|datasets)\b", re.MULTILINE)
 _USAGE = """
 import evaluate
 
 metric = evaluate.load("path/to/{name}")  # this folder, or its Hub id
-print(metric.compute(predictions=["(ROOT (NP (DT a) (NN cat)))"], references=["(ROOT (S (NP (DT a) (NN cat))))"]))
-"""
+{example}"""
 
 
 def _flat_sources(module: str) -> dict[str, str]:
@@ -43,7 +42,9 @@ def export_metric(name: str, folder: Path) -> None:
     )
     libraries = sorted({library for source in sources.values() for library in _LIBRARY.findall(source)})
     texts = import_module(module)
-    record = MetricRecord(name=name, summary=texts.DESCRIPTION, inputs=texts.INPUTS, usage=_USAGE.format(name=name))
+    record = MetricRecord(
+        name=name, summary=texts.DESCRIPTION, inputs=texts.INPUTS, usage=_USAGE.format(name=name, example=texts.EXAMPLE)
+    )
     with replacing(folder) as new:
         for stem, source in sources.items():
             (new / f"{stem}.py").write_text(source, encoding="utf-8")

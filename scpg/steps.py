@@ -15,12 +15,15 @@ from model_cards.record import fingerprint
 from model_kit.folders import check_replaceable, checkpoint_folder, replacing
 from model_kit.hardware import pick_hardware
 from model_kit.training import public_name
-from scpg.scoring import score_outputs
+from scpg.scoring.comparison import compare
+from scpg.scoring.inputs import Benchmark
+from scpg.scoring.measuring import Options
 from syntax_parsers import Parser
 
 SCPG_MODEL = "dsmt-t5-scpg"
 OUTPUTS_FILE = "test-outputs.jsonl"
 
+_REPORTED = ("bleu", "rougeL", "self_bleu", "ted_r", "ted_e")
 _USAGE = """
 from transformers import AutoModel, AutoTokenizer
 
@@ -56,6 +59,17 @@ def _base_identity(name: str) -> object:
     return [(path.name, path.stat().st_mtime_ns) for path in sorted(Path(name).glob("*.safetensors"))]
 
 
+def _score(
+    paraphrases: list[str], test: dict[str, list[str]], parser: Parser, pretokenized: bool
+) -> tuple[dict[str, dict[str, float]], str]:
+    benchmark = Benchmark([[text] for text in test["target"]], test["source"], test["exemplar"])
+    comparison = compare({"model": [paraphrases]}, benchmark, Options("standard", parser, pretokenized), samples=0)
+    scores = {
+        system: {name: round(cells[name].value, 2) for name in _REPORTED} for system, cells in comparison.cells.items()
+    }
+    return scores, comparison.signature
+
+
 def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, seed: int = 0) -> Trained | None:
     """Fine-tune on a triplet dataset, score on its test split, and write the model into `out`.
 
@@ -85,7 +99,7 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
     if tuned.too_long:
         print(f"{tuned.too_long} training rows were over {settings.max_tokens} tokens and left out", file=sys.stderr)
     paraphrases = paraphrase(tuned.model, tuned.tokenizer, test["source"], test["exemplar"])
-    scores, signature = score_outputs(paraphrases, test, parser, bool(origin and origin.settings["pretokenized"]))
+    scores, signature = _score(paraphrases, test, parser, bool(origin and origin.settings["pretokenized"]))
     base_model = public_name(settings.base_model)
     record = ModelRecord(
         name=SCPG_MODEL,

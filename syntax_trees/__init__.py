@@ -1,6 +1,6 @@
 """Constituency and dependency trees: read, write, prune, compare.
 
-`syntax_trees.edit_distance` is imported by its full name, because it loads numba.
+`syntax_trees.edit_distance` and `syntax_trees.forest` are imported by their full names, because they load numba.
 """
 
 from syntax_trees.brackets import read_template, read_tree, read_tree_or_template, read_trees

@@ -50,6 +50,19 @@ def corenlp():
 
 
 @pytest.fixture(scope="session")
+def has_meteor():
+    from evaluate_metrics.meteor import why_meteor_cannot_run
+
+    if reason := why_meteor_cannot_run():
+        skip(reason)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or skip("needs chromium on PATH")
+
+
+@pytest.fixture(scope="session")
 def parser():
     from syntax_parsers import load_parser
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import zss
 from hypothesis import strategies as st
 
 from syntax_trees import Tree, Word
@@ -35,6 +36,12 @@ _phrases = st.recursive(
     max_leaves=10,
 )
 trees = _phrases.map(lambda tree: Tree("ROOT", [tree]))
+
+
+def zss_distance(a, b):
+    return zss.simple_distance(
+        a, b, lambda node: list(node.children), lambda node: node.label, lambda x, y: int(x != y)
+    )
 
 
 def assert_rows_stay_in_place(parser):

@@ -12,6 +12,7 @@ TOKENIZER_FILE = "tokenizer.json"
 
 _POSITIONS = 512
 _PIECES_A_WORD = 6
+_SPECIAL = ("CLS", "SEP", "UNK", "MASK")
 _PLAIN = str.maketrans("“”„‘’`–—", "\"\"\"'''--")
 
 
@@ -35,9 +36,8 @@ class PieceEncoder:
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True
         self.tokenizer = tokenizer
-        self.start, self.stop, self.unknown, self.mask = map(
-            tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]", "[MASK]")
-        )
+        vocabulary = tokenizer.get_vocab()
+        self.start, self.stop, self.unknown, self.mask = (vocabulary[f"[{name}]"] for name in _SPECIAL)
         self.pieces = lru_cache(maxsize=200_000)(self._pieces)
 
     def _pieces(self, word: str) -> list[int]:

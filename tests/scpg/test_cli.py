@@ -10,7 +10,9 @@ from tests.support import run_python
 LINES = "We saw a cat.\n\nIt rained.\u2028We left (early).\n"
 
 
-@pytest.mark.parametrize("command", ["", "run", "parse", "build", "train", "fetch-corenlp"])
+@pytest.mark.parametrize(
+    "command", ["", "run", "parse", "build", "train", "fetch-corenlp", "score", "rate", "rate write", "rate read"]
+)
 def test_help_has_an_example(cli, command):
     result = cli(*command.split(), "--help")
     assert result.status == 0

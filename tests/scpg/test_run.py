@@ -29,8 +29,8 @@ def test_the_report_has_true_scores_outputs_and_the_parser(run):
     copying = sacrebleu.corpus_bleu([row["source"] for row in rows], [[row["target"] for row in rows]], lowercase=True)
     (line,) = [line for line in result.out.splitlines() if "copy the source" in line]
     assert float(line.split()[3]) == pytest.approx(copying.score, abs=0.06)
-    assert line.split()[4] == "100.0"
-    assert "parser builtin-" in result.out
+    assert line.split()[5] == "100.0"
+    assert "parser:builtin-" in result.out
     assert f"exemplar: {rows[0]['exemplar']}" in result.out
     assert "training" in result.err
 

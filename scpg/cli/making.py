@@ -1,41 +1,20 @@
-"""The command line. Heavy imports stay inside the commands, so that `--help` answers at once."""
+"""The commands that make things: parses, datasets and models."""
 
-import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
+from scpg.cli.options import Columns, Out, Overrides, ParserName, Pretokenized, RecipeName, Seed
 from syntax_trees import InputError
 
 if TYPE_CHECKING:
     from dataset_builders import Corpus
 
-app = typer.Typer(
-    help="Say this sentence in the shape of that one.",
-    epilog="Example: scpg run my-pairs.csv",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+app = typer.Typer()
 
 _PAIRS_HELP = "Paraphrase pairs as TSV, CSV, JSON Lines, JSON or Parquet; - reads stdin."
-Out = Annotated[Path, Option(help="The folder for the results.", file_okay=False)]
-RecipeName = Annotated[str, Option("--recipe", help="quick, cpu, or a YAML file.")]
-Overrides = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting of the recipe.")]
-ParserName = Annotated[str, Option("--parser", help="builtin, stanza or corenlp; add :MODEL for another model.")]
-Pretokenized = Annotated[bool, Option("--pretokenized", help="Words are already separated by spaces.")]
-Columns = Annotated[tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="Column names, or numbers from 1.")]
-Seed = Annotated[int, Option(help="Seeds every random draw.", min=0, max=2**32 - 1)]
-
-
-def _quiet_libraries() -> None:
-    """Leave stderr to our own progress bars, unless the user asks for more."""
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
 def _corpus(pairs: str | None, columns: tuple[str, str] | None) -> "Corpus":
@@ -61,7 +40,7 @@ def run(
 
     from dataset_builders import TRIPLETS, build_datasets
     from push_scripts import export_metrics
-    from scpg import report
+    from scpg.cli import report
     from scpg.recipes import load_recipe
     from scpg.steps import SCPG_MODEL, train_scpg
     from syntax_parsers import load_parser
@@ -85,7 +64,7 @@ def parse(
 ) -> None:
     """Print one parse for each line, in order."""
     from model_kit.progress import progress
-    from scpg.parse_formats import FORMATS
+    from scpg.cli.parse_formats import FORMATS
     from syntax_parsers import load_parser
     from syntax_parsers.base import sentences_of
     from syntax_trees.text_files import read_lines
@@ -117,8 +96,8 @@ def build(
     corpus = _corpus(pairs, columns)
 
     from dataset_builders import build_datasets
+    from scpg.cli.report import print_datasets
     from scpg.recipes import load_recipe
-    from scpg.report import print_datasets
     from syntax_parsers import load_parser
 
     settings = load_recipe(recipe, overrides or (), section="data").data
@@ -142,7 +121,7 @@ def train(
     if step == "parser" and not (data and Path(data).is_dir()):
         raise InputError("the parser learns from treebanks; give their folder with --data")
 
-    from scpg import report
+    from scpg.cli import report
     from scpg.recipes import load_recipe
     from scpg.steps import SCPG_MODEL, train_scpg
     from syntax_parsers import load_parser
@@ -177,31 +156,3 @@ def fetch_corenlp(
             home, version or corenlp_jars.DEFAULT_VERSION, progress=lambda done, size: report(done >> 20, size >> 20)
         )
     print(folder)
-
-
-def _fail(message: str) -> int:
-    print(f"scpg: {' '.join(message.split())}", file=sys.stderr)
-    return 2
-
-
-def _exit_status() -> int:
-    try:
-        return app(sys.argv[1:] or ["--help"], prog_name="scpg", standalone_mode=False) or 0
-    except InputError as error:
-        return _fail(str(error))
-    except typer.TyperException as error:
-        return _fail(f"{error.format_message().rstrip('.')}; see --help")
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except Exception as error:
-        from model_cards import RecordError
-
-        if isinstance(error, RecordError):
-            return _fail(str(error))
-        raise
-
-
-def main() -> None:
-    _quiet_libraries()
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    sys.exit(_exit_status())

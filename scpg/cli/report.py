@@ -3,18 +3,10 @@
 import json
 from pathlib import Path
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
 from model_cards import DatasetRecord, ModelRecord
+from scpg.scoring.tables import Table, as_terminal, number, printable
 
 _SHOWN_OUTPUTS = 4
-
-
-def _printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def print_datasets(records: list[DatasetRecord], out: Path) -> None:
@@ -28,20 +20,15 @@ def print_scores(record: ModelRecord) -> None:
     names = list(dict.fromkeys(name for scores in record.scores.values() for name in scores))
     if not names:
         return
-    table = Table("", box=box.SIMPLE_HEAD)
-    for name in names:
-        table.add_column(name, justify="right")
-    for system, scores in record.scores.items():
-        table.add_row(system, *(f"{scores[name]:.1f}" if name in scores else "" for name in names))
-    Console(markup=False, highlight=False, emoji=False).print(table)
-    print(record.signature)
+    rows = [[system, *(number(scores.get(name), 1) for name in names)] for system, scores in record.scores.items()]
+    print("\n" + as_terminal([Table("Scores", ["", *names], rows)], [record.signature]))
 
 
 def print_outputs(outputs: list[dict[str, str]]) -> None:
     for row in outputs[:_SHOWN_OUTPUTS]:
         print()
         for name in ("source", "exemplar", "paraphrase"):
-            print(f"{name:>12}: {_printable(row[name])}")
+            print(f"{name:>12}: {printable(row[name])}")
 
 
 def print_loading_calls(dataset: Path, model: Path) -> None:

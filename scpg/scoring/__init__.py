@@ -1,0 +1,1 @@
+"""Score systems' paraphrases, compare them, and write the comparison down."""

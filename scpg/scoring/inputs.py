@@ -1,0 +1,144 @@
+"""Read the files of a scoring run, and check that their rows line up."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from syntax_trees import InputError, TreeError, read_tree_or_template
+from syntax_trees.text_files import STDIN, read_lines
+
+_JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_JSON_KEYS = {
+    "references": ("reference", "target"),
+    "sources": ("source",),
+    "exemplars": ("exemplar",),
+    "templates": ("template",),
+}
+
+Systems = dict[str, list[list[str]]]
+"""Each system's runs by name; a run is one prediction for each row."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """What predictions are scored against. A column that is not given is empty."""
+
+    references: list[list[str]] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    exemplars: list[str] = field(default_factory=list)
+    templates: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Column:
+    file: str
+    rows: list[str]
+
+    @property
+    def filled(self) -> int:
+        """The number of rows up to the last that is not blank."""
+        return max((number for number, row in enumerate(self.rows, 1) if row.strip()), default=0)
+
+
+def _json_column(file: str, rows: list[dict], key: str) -> _Column:
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row.get(key), str):
+            raise InputError(f'{file}, row {number}: {key!r} is missing or is not text; write "" for an empty output')
+    return _Column(file, [row[key] for row in rows])
+
+
+def _read_predictions(file: str) -> tuple[_Column, dict[str, _Column]]:
+    """A line file, or JSON Lines with `paraphrase`. The other columns that every JSON row has come with it."""
+    lines = read_lines(file)
+    if not lines or not _JSON_OBJECT.match(lines[0]):
+        return _Column(file, lines), {}
+    rows = []
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                rows.append(dict(json.loads(line)))
+            except (ValueError, TypeError, RecursionError):
+                raise InputError(f"{file}, line {number}: not a JSON object; mend the line") from None
+    carried = {
+        role: _json_column(file, rows, key)
+        for role, keys in _JSON_KEYS.items()
+        for key in reversed(keys)
+        if all(row.get(key) and isinstance(row[key], str) for row in rows)
+    }
+    return _json_column(file, rows, "paraphrase"), carried
+
+
+def _named(argument: str) -> tuple[str, str]:
+    name, equals, file = argument.partition("=")
+    return (name, file) if equals and name and not Path(argument).exists() else (argument, argument)
+
+
+def _aligned(column: _Column, size: int, measure: str) -> list[str]:
+    """Blank lines after the last row do no harm."""
+    if not column.filled <= size <= len(column.rows):
+        count = len(column.rows) if len(column.rows) < size else column.filled
+        raise InputError(
+            f"{column.file} has {count} rows and {measure} has {size}, so row {min(count, size) + 1} has no partner;"
+            " give one line for each row"
+        )
+    return [row.strip() for row in column.rows[:size]]
+
+
+def _check_filled(rows: Sequence[Sequence[str]], file: str) -> None:
+    for number, row in enumerate(rows, 1):
+        if not row:
+            raise InputError(f"{file}, row {number}: it is blank; only a prediction may be")
+
+
+def _check_templates(rows: list[str], file: str) -> None:
+    for number, row in enumerate(rows, 1):
+        try:
+            read_tree_or_template(row)
+        except TreeError as error:
+            raise TreeError(f"{file}, row {number}, {str(error).removeprefix('line 1, ')}") from None
+
+
+def read_scoring_files(
+    predictions: Sequence[str],
+    references: Sequence[str] = (),
+    sources: str | None = None,
+    exemplars: str | None = None,
+    templates: str | None = None,
+) -> tuple[Systems, Benchmark]:
+    """Read line files. A prediction file may be given as `NAME=FILE`; files of one name are runs of one system."""
+    named = [_named(argument) for argument in predictions]
+    if exemplars and templates:
+        raise InputError("give --exemplars or --templates, not both")
+    if [*(file for _, file in named), *references, sources, exemplars, templates].count(STDIN) > 1:
+        raise InputError("only one file can be -, since standard input is read once")
+    runs = [(name, *_read_predictions(file)) for name, file in named]
+
+    files = {"references": references, "sources": [sources], "exemplars": [exemplars], "templates": [templates]}
+    columns = {role: [_Column(file, read_lines(file)) for file in paths if file] for role, paths in files.items()}
+    for role, column in runs[0][2].items():
+        shape_is_given = role in ("exemplars", "templates") and (columns["exemplars"] or columns["templates"])
+        if not columns[role] and not shape_is_given:
+            columns[role] = [column]
+    given = [column for found in columns.values() for column in found]
+    if not given:
+        raise InputError("nothing to score against; give --references, --sources, --exemplars or --templates")
+    size, measure = given[0].filled, given[0].file
+    if not size:
+        raise InputError(f"{measure} is empty; give one sentence a line")
+
+    aligned = {role: [_aligned(column, size, measure) for column in found] for role, found in columns.items()}
+    benchmark = Benchmark(
+        [list(filter(None, row)) for row in zip(*aligned["references"], strict=True)],
+        *(next(iter(aligned[role]), []) for role in ("sources", "exemplars", "templates")),
+    )
+    for role, found in columns.items():
+        if found:
+            _check_filled(getattr(benchmark, role), found[0].file)
+    if benchmark.templates:
+        _check_templates(benchmark.templates, columns["templates"][0].file)
+    systems: Systems = {}
+    for name, column, _ in runs:
+        systems.setdefault(name, []).append(_aligned(column, size, measure))
+    return systems, benchmark
