@@ -1,8 +1,16 @@
 """Choose the device and the precision."""
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import torch
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 4
 
 
 @dataclass(frozen=True)
@@ -12,6 +20,19 @@ class Hardware:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device, dtype=torch.bfloat16, enabled=self.bf16)
+
+    def map(self, work: Callable[[Batch], Result], batches: Sequence[Batch]) -> list[Result]:
+        """Do `work` on each batch. On a CPU several run at once, which small models gain from."""
+        threads = torch.get_num_threads()
+        workers = min(threads, len(batches), _MOST_WORKERS) if self.device == "cpu" else 1
+        if workers < 2:
+            return [work(batch) for batch in batches]
+        pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
+        try:
+            return list(pool.map(work, batches))
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
 
     def __str__(self) -> str:
         name = f"{torch.get_num_threads()} CPU threads" if self.device == "cpu" else self.device.upper()

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 _NEVER = -1e18
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def best_spans(scores: NDArray[np.float32], size: int) -> list[tuple[int, int]]:
     """CKY: the spans that cross nowhere and have the highest sum of `scores[start, end]`, all positive."""
     best = np.zeros((size + 1, size + 1))
@@ -33,7 +33,7 @@ def best_spans(scores: NDArray[np.float32], size: int) -> list[tuple[int, int]]:
     return spans
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _find_cycle(heads: NDArray[np.int64], alive: NDArray[np.bool_]) -> NDArray[np.int64]:
     reached_from = np.zeros(len(heads), np.int64)
     for start in range(1, len(heads)):
@@ -49,7 +49,7 @@ def _find_cycle(heads: NDArray[np.int64], alive: NDArray[np.bool_]) -> NDArray[n
     return np.zeros(0, np.int64)
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def best_heads(scores: NDArray[np.float32], size: int) -> NDArray[np.int64]:
     """Chu-Liu-Edmonds: the best tree, crossing arcs allowed, for `scores[word - 1, head]`.
 

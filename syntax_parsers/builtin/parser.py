@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ from syntax_trees import DependencyTree, Span, tree_from_spans
 
 SHIPPED = Path(__file__).parent / "weights"
 
-_BATCH_PIECES = {"cpu": 1024, "mps": 4096, "cuda": 8192}
+_BATCH_PIECES = {"cpu": 512, "mps": 4096, "cuda": 8192}
 _WINDOW = 4096
 
 
@@ -35,17 +36,19 @@ class BuiltinParser(Parser):
         for name in (COMPACT_FILE, TOKENIZER_FILE, "config.json"):
             if not (folder / name).is_file():
                 raise ParserError(f"{folder} has no {name}; give a folder that `scpg train parser` wrote")
-        self.config = SyntaxParserConfig.from_pretrained(folder)
-        if self.config.format_version > FORMAT_VERSION:
-            raise ParserError(f"{folder} has format {self.config.format_version}; upgrade scpg to read it")
+        config = SyntaxParserConfig.from_pretrained(folder)
+        if config.format_version > FORMAT_VERSION:
+            raise ParserError(f"{folder} has format {config.format_version}; upgrade scpg to read it")
+        self.tags, self.relations = config.tags, config.relations
+        self.phrases = [labels.split() for labels in config.phrases]
         self.digest = hashlib.sha256((folder / COMPACT_FILE).read_bytes()).hexdigest()[:8]
         self.encoder = PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
         self.hardware = pick_hardware()
-        self.model = SyntaxParserModel.from_pretrained(None, config=self.config, state_dict=load_compact(folder))
+        self.model = SyntaxParserModel.from_pretrained(None, config=config, state_dict=load_compact(folder))
         self.model.to(self.hardware.device).eval()
         self.precision = "bf16" if self.hardware.bf16 else "fp32"
         if self.hardware.device == "cpu" and int8_is_fast():
-            use_int8(self.model.encoder)
+            use_int8(self.model)
             self.precision = "int8"
 
     @property
@@ -57,9 +60,9 @@ class BuiltinParser(Parser):
             window = sentences[at : at + _WINDOW]
             sizes = [self.encoder.count(words) for words in window]
             order = sorted(range(len(window)), key=sizes.__getitem__)
-            parses: dict[int, Parse] = {}
-            for batch in fill_batches(order, sizes, _BATCH_PIECES[self.hardware.device]):
-                parses.update(zip(batch, self._parse_batch([window[index] for index in batch]), strict=True))
+            batches = list(fill_batches(order, sizes, _BATCH_PIECES[self.hardware.device]))
+            parsed = self.hardware.map(self._parse_batch, [[window[index] for index in batch] for batch in batches])
+            parses = dict(zip(order, chain.from_iterable(parsed), strict=True))
             yield from (parses[index] for index in range(len(window)))
 
     @torch.inference_mode()
@@ -81,11 +84,11 @@ class BuiltinParser(Parser):
             spans = [
                 Span(label, start, end)
                 for start, end in best_spans(scores[row], size)
-                for label in self.config.phrases[chains[row, start, end]].split()
+                for label in self.phrases[chains[row, start, end]]
             ]
-            tag_names = tuple(self.config.tags[tag] for tag in tags[row][:size])
+            tag_names = tuple(self.tags[tag] for tag in tags[row][:size])
             relation_names = tuple(
-                self.config.relations[relation if head else 0]
+                self.relations[relation if head else 0]
                 for head, relation in zip(heads[row], relations[row], strict=False)
             )
             dependencies = DependencyTree(words, tuple(heads[row]), relation_names, tag_names)
