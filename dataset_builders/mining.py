@@ -1,89 +1,118 @@
-"""Find exemplars: sentences with the target's shape and other words."""
+"""Give each pair an exemplar: a training sentence with the target's shape and other words."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from random import Random
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
+from pydantic import BaseModel
 
-from dataset_builders.settings import DataSettings
-from syntax_trees import Tree
+from corpus_files import SPLITS
+from dataset_builders.parsed import ParsedCorpus
+from dataset_builders.plan_pairs import EXEMPLAR, SOURCE, SPLIT, TARGET
+from dataset_builders.shape_index import ShapeIndex
+from dataset_builders.shapes import read_shapes
+from dataset_builders.splits import TRAIN, Ints
+from dataset_builders.storage import MAY_BE_EXEMPLAR
+from model_kit.folders import replacing_file
+from model_kit.progress import new_bar
+from syntax_trees.edit_distance import edit_distances
+from syntax_trees.forest import Forest
 
-_QUERIES_A_BLOCK = 256
+TOO_ALIKE = "source and target have nearly the same tree"
+NO_EXEMPLAR = "no sentence of the target's length has few enough of its words"
 
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    tree: Tree
-    length: int
-    bag: Counter[str]
-    """Its lower-cased words without punctuation."""
-    shape: tuple[str, ...]
-    """The brackets and labels of its full tree, without words."""
-
-    @classmethod
-    def of(cls, text: str, tree: Tree) -> "Sentence":
-        def tokens(node: Tree, below: list[list[str]]) -> list[str]:
-            return [] if node.is_word else ["(", node.label, *(token for child in below for token in child), ")"]
-
-        words = tree.words()
-        bag = Counter(word.lower() for word in words if any(map(str.isalnum, word)))
-        return cls(text, tree, len(words), bag, tuple(tree.fold(tokens)))
+_MEASURED_ROWS = 2000
 
 
-def overlap(a: Sentence, b: Sentence) -> float:
-    """Bag-of-words F1."""
-    return 2 * (a.bag & b.bag).total() / max(a.bag.total() + b.bag.total(), 1)
+class Mined(BaseModel):
+    least_ted: int = 0
+    dropped: dict[str, int] = {}
+    statistics: dict[str, dict[str, float]] = {}
 
 
-class ExemplarIndex:
-    """Candidates by length, with equal shapes merged so that each is compared once."""
+def _path(parsed: ParsedCorpus, shard: int) -> Path:
+    return parsed.folder / "exemplars" / f"{shard}.npy"
 
-    def __init__(self, candidates: Iterable[Sentence], settings: DataSettings, seed: int) -> None:
-        self.settings = settings
-        self.seed = seed
-        self._letters: dict[str, str] = {}
-        self._by_length: dict[int, dict[str, list[Sentence]]] = defaultdict(lambda: defaultdict(list))
-        for sentence in candidates:
-            self._by_length[sentence.length][self._spell(sentence)].append(sentence)
 
-    def _spell(self, sentence: Sentence) -> str:
-        """One character a token, which is what RapidFuzz is fastest on."""
-        return "".join(self._letters.setdefault(token, chr(len(self._letters))) for token in sentence.shape)
+def mined_exemplars(parsed: ParsedCorpus, shard: int) -> Ints:
+    """After `mine`, the exemplar's number for each pair of a shard; -1 where the pair makes no triplet."""
+    return np.load(_path(parsed, shard))
 
-    def _choose(
-        self, source: Sentence, target: Sentence, distances: np.ndarray, groups: list[list[Sentence]]
-    ) -> Sentence | None:
-        rng = Random(f"{self.seed}\t{source.text}\t{target.text}")
-        for distance in np.flatnonzero(np.bincount(distances)):
-            ties = [sentence for group in np.flatnonzero(distances == distance) for sentence in groups[group]]
-            rng.shuffle(ties)
-            for sentence in ties:
-                if all(overlap(sentence, side) <= self.settings.max_overlap for side in (source, target)):
-                    return sentence
-        return None
 
-    def search(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[tuple[int, Sentence | None]]:
-        """Yield each pair's index and exemplar, in no set order.
+def _distances(parsed: ParsedCorpus, a: Ints, b: Ints, height: int | None = None) -> np.ndarray:
+    heights = np.full(len(a), height or 0, np.int32)
+    first, second = (Forest.read(parsed.look_up(side, "tree")) for side in (a, b))
+    return edit_distances(first, second, (heights, heights) if height else None)
 
-        The exemplar has the least Levenshtein distance to the target's shape of all candidates of
-        about its length that share few enough words with both sides. The seed breaks ties.
-        """
-        by_length = defaultdict(list)
-        for index, (_, target) in enumerate(pairs):
-            by_length[target.length].append(index)
-        window = self.settings.length_window
-        for length, indices in by_length.items():
-            near = [shapes for size, shapes in self._by_length.items() if abs(size - length) <= window]
-            shapes = [shape for bucket in near for shape in bucket]
-            groups = [group for bucket in near for group in bucket.values()]
-            for at in range(0, len(indices), _QUERIES_A_BLOCK):
-                block = indices[at : at + _QUERIES_A_BLOCK]
-                queries = [self._spell(pairs[index][1]) for index in block]
-                table = cdist(queries, shapes, scorer=Levenshtein.distance, dtype=np.int32, workers=-1)
-                for index, distances in zip(block, table, strict=True):
-                    yield index, self._choose(*pairs[index], distances, groups)
+
+def _index(parsed: ParsedCorpus) -> ShapeIndex:
+    shards, wanted = parsed.shards(parsed.plan.sentences), MAY_BE_EXEMPLAR | 1 << TRAIN
+    shapes = read_shapes(parsed.sentences(shard)["tree"].to_pylist() for shard in shards)
+    roles = np.concatenate([parsed.sentences(shard)["roles"].to_numpy() for shard in shards])
+    candidates = np.flatnonzero(roles & wanted == wanted)
+    return ShapeIndex(shapes, candidates, parsed.settings.length_window, parsed.settings.max_overlap)
+
+
+def _search(index: ShapeIndex, pairs: np.ndarray, spread: float, rng: np.random.Generator) -> Ints:
+    """Where no sentence is as far away as the draw asks, the nearest serves."""
+    sources, targets, draws = pairs[:, SOURCE], pairs[:, TARGET], rng.integers(1 << 31, size=len(pairs))
+    sizes = index.shapes.starts[targets + 1] - index.shapes.starts[targets]
+    floors = np.rint(rng.random(len(pairs)) * spread * sizes).astype(np.int64)
+    found, _ = index.search(sources, targets, draws, floors)
+    again = (found < 0) & (floors > 0)
+    found[again], _ = index.search(sources[again], targets[again], draws[again])
+    return found
+
+
+def _statistics(parsed: ParsedCorpus, index: ShapeIndex, pairs: np.ndarray) -> Iterator[tuple[str, dict[str, float]]]:
+    """How near each kind of exemplar is to the target, on a sample of the pairs that get one."""
+    settings, rng = parsed.settings, np.random.default_rng(parsed.seed)
+    given, mined = (
+        rng.permutation(rows)[:_MEASURED_ROWS]
+        for rows in (pairs[pairs[:, EXEMPLAR] >= 0], pairs[pairs[:, EXEMPLAR] < 0])
+    )
+    kinds = {"given by the source": (given, given[:, EXEMPLAR])}
+    for kind, spread in (("nearest", 0), ("spread", settings.spread)):
+        name = f"{kind} ({'used' if kind == settings.exemplars else 'not used'})"
+        kinds[name] = mined, _search(index, mined, spread, rng)
+    for name, (rows, exemplars) in kinds.items():
+        if (has_one := exemplars >= 0).any():
+            edits = _distances(parsed, exemplars[has_one], rows[has_one, TARGET], settings.height)
+            same, mean = round(100 * float(np.mean(edits == 0)), 1), round(float(edits.mean()), 2)
+            yield name, {"rows measured": len(edits), "% with the target's template": same, "mean TED to it": mean}
+
+
+def _worth_a_triplet(parsed: ParsedCorpus, pairs: np.ndarray) -> tuple[np.ndarray, int]:
+    """Which pairs differ enough in shape, and the least distance. What the user chose is never filtered."""
+    shards = map(parsed.pairs, parsed.shards(len(pairs)))
+    edits = np.concatenate([_distances(parsed, rows[:, SOURCE], rows[:, TARGET]) for rows in shards])
+    least = int(np.quantile(edits[pairs[:, SPLIT] == TRAIN], parsed.settings.min_ted_quantile, method="lower"))
+    least = least if parsed.settings.min_ted_quantile else 0
+    own = np.isin(pairs[:, SPLIT], [SPLITS.index(name) for name in parsed.plan.own_splits])
+    return (edits >= least) | own | (pairs[:, EXEMPLAR] >= 0), least
+
+
+def mine(parsed: ParsedCorpus) -> Mined:
+    """Find and store the exemplars of the shards that have none yet."""
+    saved, settings = parsed.folder / "mined.json", parsed.settings
+    if saved.exists():
+        return Mined.model_validate_json(saved.read_bytes())
+    pairs, spread = parsed.pairs(), settings.spread if settings.exemplars == "spread" else 0
+    with new_bar("mining", "pairs", len(pairs)) as bar:
+        (worth, least), index = _worth_a_triplet(parsed, pairs), _index(parsed)
+        dropped = Counter({TOO_ALIKE: int((~worth).sum())})
+        for shard in parsed.shards(len(pairs)):
+            rows, kept = parsed.pairs(shard), worth[shard * settings.shard_rows :][: settings.shard_rows]
+            if not _path(parsed, shard).exists():
+                exemplars = rows[:, EXEMPLAR].copy()
+                lacking = kept & (exemplars < 0)
+                exemplars[lacking] = _search(index, rows[lacking], spread, np.random.default_rng([parsed.seed, shard]))
+                with replacing_file(_path(parsed, shard)) as partial, partial.open("wb") as file:
+                    np.save(file, exemplars)
+            dropped[NO_EXEMPLAR] += int((mined_exemplars(parsed, shard)[kept] < 0).sum())
+            bar.update(len(rows))
+    mined = Mined(least_ted=least, dropped=+dropped, statistics=dict(_statistics(parsed, index, pairs[worth])))
+    with replacing_file(saved) as partial:
+        partial.write_text(mined.model_dump_json(), encoding="utf-8")
+    return mined

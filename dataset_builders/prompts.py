@@ -2,9 +2,10 @@
 
 import re
 
-from syntax_trees import Tree, prune
+from syntax_trees import DEFAULT_HEIGHT, Tree, prune, write_template
 
 TREE_MARK = "<tgt>"
+SEPARATOR = "<sep>"
 
 _NEEDS_ESCAPE = re.compile(r"<(?=/?\w+>)|&(?=(?:amp;)*lt;)")
 _ESCAPED = re.compile(r"&lt;|&amp;(?=(?:amp;)*lt;)")
@@ -15,14 +16,20 @@ def escape_marks(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: "&lt;" if match[0] == "<" else "&amp;", text)
 
 
+def tree_prompt(source: str, source_tree: Tree, shape: Tree, height: int = DEFAULT_HEIGHT) -> str:
+    """The input of target-based SCPG and of SCPG/C, where `shape` is the target's tree or the exemplar's."""
+    fields = (source, str(prune(source_tree, height)), write_template(shape, height, "dsmt"))
+    return f" {SEPARATOR} ".join(map(escape_marks, fields))
+
+
 def sentence_prompt(source: str, exemplar: str) -> str:
     """The input of SCPG/S, where the shape is given as a sentence."""
     return f"no-tree-scpg source sentence: {escape_marks(source)} template sentence: {escape_marks(exemplar)}"
 
 
-def sentence_answer(target: str, exemplar_tree: Tree) -> str:
+def sentence_answer(target: str, exemplar_tree: Tree, height: int = DEFAULT_HEIGHT) -> str:
     """The target of SCPG/S: the paraphrase, then the exemplar's pruned tree with its words."""
-    return f"{escape_marks(target)} {TREE_MARK} {escape_marks(str(prune(exemplar_tree)))}"
+    return f"{escape_marks(target)} {TREE_MARK} {escape_marks(str(prune(exemplar_tree, height)))}"
 
 
 def read_answer(text: str) -> str:

@@ -1,96 +1,91 @@
-"""Write the datasets as folders of Parquet with a card, and open such folders."""
+"""Datasets as folders of Parquet with a card: write one from its parts, and open one."""
 
 import hashlib
-import json
-import tempfile
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import datasets
+import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dataset_builders.builders import ScpgPairs, ScpgTriplets
-from dataset_builders.pairs import Corpus
-from dataset_builders.settings import DataSettings
-from dataset_builders.splits import SPLITS
-from model_cards import DatasetRecord, write_dataset_card
-from model_kit.folders import check_replaceable, replacing
-from syntax_parsers import Parser
+from corpus_files import SPLITS
+from dataset_builders.parsed import ParsedCorpus
+from dataset_builders.storage import read_batch, write_batches
+from dataset_builders.views import COLUMNS, View
+from model_cards import ConfigRecord, DatasetRecord
 from syntax_trees import InputError
 
-PAIRS = ScpgPairs.NAME
-TRIPLETS = ScpgTriplets.NAME
-SKIPPED_FILE = "skipped-rows.jsonl"
+_FILE_BYTES = 500_000_000
 
 
-def _is_current(builder: ScpgPairs | ScpgTriplets, folder: Path) -> bool:
+def _part(parsed: ParsedCorpus, view: View, config: str, shard: int) -> Path:
+    return parsed.folder / view.name / config / f"{shard}.arrow"
+
+
+def write_parts(parsed: ParsedCorpus, job: tuple[View, int]) -> tuple[str, int]:
+    """Write the parts that one shard still lacks: one for each config, with a batch for each split.
+
+    Return the view's name with its number of training rows.
+    """
+    view, shard = job
+    for name, config in view.configs.items():
+        if not (path := _part(parsed, view, name, shard)).exists():
+            write_batches(path, [config.batch(parsed, shard, split) for split in range(len(SPLITS))], compress=True)
+    return view.name, len(read_batch(_part(parsed, view, next(iter(view.configs)), shard)))
+
+
+def _write_files(batches: Iterator[pa.RecordBatch], folder: Path, split: str) -> Iterator[tuple[str, int]]:
+    """Yield each file's name and its number of rows."""
+    for number, first in enumerate(batches):
+        path, size, rows = folder / "part", 0, 0
+        folder.mkdir(exist_ok=True)
+        with pq.ParquetWriter(path, first.schema, compression="zstd") as writer:
+            for batch in chain([first], batches):
+                writer.write_batch(batch)
+                size, rows = size + batch.nbytes, rows + len(batch)
+                if size >= _FILE_BYTES:
+                    break
+        # `load_dataset` caches a folder by the file names in its card, so they must change with the rows.
+        with path.open("rb") as file:
+            name = f"{split}-{number:05}-{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}.parquet"
+        path.rename(folder / name)
+        yield name, rows
+
+
+def join_parts(parsed: ParsedCorpus, view: View, folder: Path) -> dict[str, ConfigRecord]:
+    """Write the Parquet files. A split without rows is left out, and so is a config."""
+    records = {}
+    for name, config in view.configs.items():
+        record = ConfigRecord(summary=config.summary, columns={column: COLUMNS[column] for column in config.columns})
+        for number, split in enumerate(SPLITS):
+            batches = (read_batch(_part(parsed, view, name, shard), number) for shard in view.shards(parsed))
+            if files := dict(_write_files(filter(len, batches), folder / name, split)):
+                record.files[split], record.rows[split] = [f"{name}/{file}" for file in files], sum(files.values())
+        if record.files:
+            records[name] = record
+    return records
+
+
+def current_record(folder: Path, fingerprint: str) -> DatasetRecord | None:
+    """The record of a dataset that is whole, and was made by the build with this fingerprint."""
     record = DatasetRecord.find(folder)
-    return (
-        record is not None
-        and record.fingerprint == builder.fingerprint
-        and all((folder / name).is_file() for name in record.files.values())
-    )
+    if record is None or record.fingerprint != fingerprint:
+        return None
+    files = (name for config in record.configs.values() for names in config.files.values() for name in names)
+    return record if all((folder / name).is_file() for name in files) else None
 
 
-def _write(builder: ScpgPairs | ScpgTriplets, out: Path, **fields: Any) -> None:
-    builder.download_and_prepare()
-    record = DatasetRecord(
-        name=builder.NAME, summary=builder.SUMMARY, columns=builder.COLUMNS, fingerprint=builder.fingerprint, **fields
-    )
-    with replacing(out / builder.NAME) as folder:
-        for split, rows in builder.as_dataset().items():
-            path = folder / "part"
-            pq.write_table(rows.data.table, path)
-            # `load_dataset` caches a folder by the file names in its card, so they must change with the rows.
-            name = f"{split}-{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}.parquet"
-            path.rename(folder / name)
-            record.files[str(split)], record.rows[str(split)] = name, len(rows)
-        write_dataset_card(folder, record)
-
-
-def build_datasets(
-    corpus: Corpus,
-    parser: Parser,
-    out: Path,
-    settings: DataSettings | None = None,
-    pretokenized: bool = False,
-    seed: int = 0,
-) -> list[DatasetRecord]:
-    """Write `scpg-pairs` and `scpg-triplets` into `out`, unless they are there from the same input."""
-    for name in (PAIRS, TRIPLETS):
-        check_replaceable(out / name)
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="scpg-build-") as cache:
-        pairs = ScpgPairs(corpus, parser, settings, pretokenized, seed, cache_dir=cache)
-        triplets = ScpgTriplets(pairs, cache_dir=cache)
-        if not all(_is_current(builder, out / builder.NAME) for builder in (pairs, triplets)):
-            mined = triplets.mined  # first, so that a corpus without triplets replaces nothing
-            skipped = pairs.filtered[1]
-            dropped = Counter(row.reason for row in skipped)
-            origin = {
-                "source": corpus.name,
-                "credits": corpus.credits,
-                "parser": parser.signature,
-                "settings": pairs.used,
-            }
-            (out / SKIPPED_FILE).write_text("".join(json.dumps(row._asdict()) + "\n" for row in skipped))
-            _write(pairs, out, **origin, dropped=dropped)
-            _write(triplets, out, **origin, dropped={**dropped, **mined.dropped}, statistics=mined.statistics)
-    return [record for name in (PAIRS, TRIPLETS) if (record := DatasetRecord.find(out / name))]
-
-
-def open_dataset(where: str | Path, columns: Sequence[str]) -> datasets.DatasetDict:
-    """Load a dataset's folder or Hub id, and check that it has the three splits and these columns."""
+def open_dataset(where: str | Path, columns: Sequence[str], splits: Sequence[str] = SPLITS) -> datasets.DatasetDict:
+    """Load a dataset's folder or Hub id, and check that it has these splits and columns."""
     try:
         dataset = datasets.load_dataset(str(where))
     except (OSError, ValueError, datasets.exceptions.DatasetsError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"cannot load the dataset {where} ({cause}); make it with `scpg build`") from error
-    for split in SPLITS:
+    for split in splits:
         if split not in dataset:
-            raise InputError(f"{where} has no {split} split; make the dataset with `scpg build`")
+            raise InputError(f"{where} has no {split} split; make the dataset with `scpg build`, from more pairs")
         if missing := [name for name in columns if name not in dataset[split].column_names]:
             raise InputError(f"{where} has no column {missing[0]!r}; make the dataset with `scpg build`")
     return dataset

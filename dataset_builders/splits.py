@@ -1,83 +1,78 @@
-"""Filter pairs, and split them so that no sentence is in two splits."""
+"""Hold out rows so that no sentence is in two splits, and measure the overlap of splits that a user made."""
 
-import re
-from collections import defaultdict
-from random import Random
+from collections.abc import Collection
+from itertools import combinations
 
-from dataset_builders.pairs import Pair, Skipped
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from corpus_files import SPLITS
 from dataset_builders.settings import DataSettings
-from syntax_parsers import words_of
 from syntax_trees import InputError
 
-SPLITS = ("train", "validation", "test")
-MIN_HELD_OUT = 10
+TRAIN, VALIDATION, TEST = range(3)
+
+_USUAL_LEAST = 10
+
+Ints = NDArray[np.int64]
 
 
-def sentence_key(text: str) -> str:
-    """Sentences count as the same when their letters and digits are."""
-    return re.sub(r"[\W_]", "", text.lower())
+def split_number(name: str) -> int:
+    return SPLITS.index(name) if name else TRAIN
 
 
-def _flaw(pair: Pair, max_words: int, pretokenized: bool) -> str | None:
-    try:
-        for text in (pair.source, pair.target):
-            words_of(text, pretokenized, max_words)
-    except InputError:
-        return "too long"
-    source, target = sentence_key(pair.source), sentence_key(pair.target)
-    if not source or not target:
-        return "no letter or digit"
-    return "target equals source" if source == target else None
+def splits_to_draw(rows: int, own: Collection[int], settings: DataSettings) -> dict[int, int]:
+    """The size of each split that the user did not give, to be taken from this many training rows."""
+    missing = [split for split in (TEST, VALIDATION) if split not in own]
+    if not rows and own:
+        raise InputError("it has no usable training rows; give a folder with a train split, or one file to split")
+    if rows <= len(missing):
+        raise InputError(f"only {rows} usable rows; three splits need at least 3")
+    size = max(round(settings.held_out_share * rows), min(_USUAL_LEAST, rows // 10), 1)
+    return dict.fromkeys(missing, min(size, settings.held_out_limit, (rows - 1) // max(len(missing), 1)))
 
 
-def usable_pairs(pairs: list[Pair], settings: DataSettings, pretokenized: bool) -> tuple[list[Pair], list[Skipped]]:
-    kept: dict[tuple[str, str], Pair] = {}
-    skipped = []
-    for pair in pairs:
-        key = (sentence_key(pair.source), sentence_key(pair.target))
-        if flaw := "repeated pair" if key in kept else _flaw(pair, settings.max_words, pretokenized):
-            skipped.append(Skipped(pair.row, flaw))
-        else:
-            kept[key] = pair
-    if settings.both_directions:
-        for (source, target), pair in list(kept.items()):
-            kept.setdefault((target, source), Pair(pair.target, pair.source, pair.row))
-    return list(kept.values()), skipped
+def hold_out_pairs(sides: Ints, splits: Ints, sizes: dict[int, int]) -> Ints:
+    """Move whole groups of pairs that shared sentences link from `TRAIN` to the splits of `sizes`.
+
+    `sides` numbers each pair's two sentences, in a random order of the sentences. A group that touches one
+    of the user's held-out rows stays where it is.
+    """
+    count = int(sides.max()) + 1
+    _, group_of = connected_components(coo_array((np.ones(len(sides), bool), sides.T), (count, count)), directed=False)
+    groups = group_of[sides[:, 0]]
+    members = np.bincount(groups)
+    members[groups[splits != TRAIN]] = 0
+    moved, room = np.full(len(members), TRAIN), dict(sizes)
+    for group in np.flatnonzero(members):
+        if not any(room.values()):
+            break
+        split = next((split for split, free in room.items() if members[group] <= free), TRAIN)
+        if split != TRAIN:
+            moved[group] = split
+            room[split] -= members[group]
+    # Where every group is larger than a split, as with many references for each sentence, the smallest will do.
+    for split in (split for split in sizes if room[split] == sizes[split]):
+        free = np.flatnonzero((members > 0) & (moved == TRAIN) & (4 * members <= len(sides)))
+        if not len(free):
+            raise InputError("shared sentences link nearly all pairs, so none can be held out; add unrelated pairs")
+        moved[free[members[free].argmin()]] = split
+    return np.where(splits == TRAIN, moved[groups], splits)
 
 
-def _linked_groups(pairs: list[Pair]) -> list[list[Pair]]:
-    """Group the pairs that a chain of shared sentences links."""
-    leaders: dict[str, str] = {}
-
-    def leader(text: str) -> str:
-        key = sentence_key(text)
-        while leaders.setdefault(key, key) != key:
-            leaders[key] = leaders[leaders[key]]
-            key = leaders[key]
-        return key
-
-    for pair in pairs:
-        leaders[leader(pair.source)] = leader(pair.target)
-    groups = defaultdict(list)
-    for pair in pairs:
-        groups[leader(pair.source)].append(pair)
-    return list(groups.values())
+def overlap_name(earlier: int, later: int) -> str:
+    return f"{SPLITS[later]} in {SPLITS[earlier]}"
 
 
-def split_pairs(pairs: list[Pair], settings: DataSettings, seed: int) -> dict[str, list[Pair]]:
-    """Hold out whole groups of linked pairs, at random; the rest is `train`."""
-    size = max(MIN_HELD_OUT, min(round(settings.held_out_share * len(pairs)), settings.held_out_limit))
-    if len(pairs) < 3 * size:
-        raise InputError(f"only {len(pairs)} usable pairs; three splits need at least {3 * size}")
-    rng = Random(seed)
-    groups = _linked_groups(pairs)
-    rng.shuffle(groups)
-    splits: dict[str, list[Pair]] = {name: [] for name in SPLITS}
-    for group in groups:
-        name = next((name for name in ("test", "validation") if len(splits[name]) + len(group) <= size), "train")
-        splits[name] += group
-    if not all(splits.values()):
-        raise InputError("shared sentences link nearly all pairs, so none can be held out; add unrelated pairs")
-    for rows in splits.values():
-        rng.shuffle(rows)
-    return splits
+def pair_overlap(sides: Ints, splits: Ints) -> dict[str, dict[str, int]]:
+    """How many rows of a split have their pair (in either direction) or a sentence in an earlier split."""
+    pairs = sides.min(1) * (sides.max() + 1) + sides.max(1)
+    return {
+        overlap_name(a, b): {
+            "shared pair": int(np.isin(pairs[splits == b], pairs[splits == a]).sum()),
+            "shared sentence": int(np.isin(sides[splits == b], sides[splits == a]).any(1).sum()),
+        }
+        for a, b in combinations(range(len(SPLITS)), 2)
+    }

@@ -39,23 +39,38 @@ def _write(folder: Path, record: Record, metadata: dict[str, Any], sections: Map
     record.save(folder)
 
 
+def _grid(rows: Mapping[str, Mapping[str, object]], corner: str = "") -> str:
+    names = list(dict.fromkeys(name for cells in rows.values() for name in cells))
+    return markdown_table([corner, *names], [[row, *(rows[row].get(name, "") for name in names)] for row in rows])
+
+
 def write_dataset_card(folder: Path, record: DatasetRecord) -> None:
-    files = [{"split": split, "path": path} for split, path in record.files.items()]
+    configs: list[dict[str, Any]] = [
+        {"config_name": name, "data_files": [{"split": split, "path": paths} for split, paths in config.files.items()]}
+        for name, config in record.configs.items()
+    ]
+    configs[0]["default"] = True
     metadata = {
         "language": ["en"],
         "task_categories": ["text-generation"],
         "tags": ["paraphrase", "syntax", "scpg"],
-        "configs": [{"config_name": "default", "data_files": files}],
+        "configs": configs,
     }
-    origin = f"Made from {record.source}. Trees are model-labelled, by {record.parser}."
+    rows = {
+        name: {"holds": config.summary, "columns": ", ".join(config.columns), **config.rows}
+        for name, config in record.configs.items()
+    }
+    columns = {name: holds for config in record.configs.values() for name, holds in config.columns.items()}
+    origin = " ".join([f"Made from {record.source}.", *record.notes])
     terms = _list(record.credits) or "The sentences keep the licence and terms of that source."
     sections = {
-        "Columns": markdown_table(["column", "holds"], record.columns.items()),
-        "Splits": markdown_table(["split", "rows"], record.rows.items()),
+        "Configs and their rows": _grid(rows, "config"),
+        "Columns": markdown_table(["column", "holds"], columns.items()),
         "Source": f"{markdown_text(origin)}\n\n{terms}",
-        "Settings": markdown_table(["setting", "value"], record.settings.items()),
+        "Settings": markdown_table(["setting", "value"], [("parser", record.parser), *record.settings.items()]),
         "Dropped rows": markdown_table(["reason", "rows"], record.dropped.items()),
-        "Statistics": markdown_table(["measure", "value"], record.statistics.items()),
+        "Overlap of splits": _grid(record.overlap),
+        "Exemplars": _grid(record.exemplars),
     }
     _write(folder, record, metadata, sections)
 
@@ -64,15 +79,13 @@ def write_model_card(folder: Path, record: ModelRecord) -> None:
     metadata: dict[str, Any] = {"language": ["en"], "library_name": "transformers", "tags": ["syntax", "scpg"]}
     if "/" in record.base_model:
         metadata["base_model"] = record.base_model
-    names = list(dict.fromkeys(name for scores in record.scores.values() for name in scores))
-    rows = [[row, *(scores.get(name, "") for name in names)] for row, scores in record.scores.items()]
     training = (
         f"Trained from {markdown_text(record.base_model)} on {record.examples:,} examples,"
         f" in {record.seconds / 60:.1f} minutes on {markdown_text(record.hardware)}."
     )
     sections = {
         "Use": f"```python\n{record.usage.strip()}\n```",
-        "Scores": f"{markdown_table(['', *names], rows)}\n\n{markdown_text(record.signature)}",
+        "Scores": f"{_grid(record.scores)}\n\n{markdown_text(record.signature)}",
         "Training": f"{training}\n\n{markdown_table(['setting', 'value'], record.settings.items())}",
         "Data": _list(record.credits),
         "Limits": record.limits,

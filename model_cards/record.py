@@ -48,16 +48,30 @@ class Record(BaseModel):
         raise RecordError(f"{path} has format {version}, and this scpg reads up to {FORMAT_VERSION}; upgrade scpg")
 
 
-class DatasetRecord(Record):
+class ConfigRecord(BaseModel):
+    summary: str
     columns: dict[str, str]
-    files: dict[str, str] = {}
+    files: dict[str, list[str]] = {}
     rows: dict[str, int] = {}
+
+
+class DatasetRecord(Record):
+    configs: dict[str, ConfigRecord]
+    """The first is the default."""
     source: str
+    notes: list[str] = []
     credits: list[str] = []
     parser: str
     settings: dict[str, Any]
     dropped: dict[str, int] = {}
-    statistics: dict[str, float] = {}
+    overlap: dict[str, dict[str, int]] = {}
+    """For each two splits, how many rows they share."""
+    exemplars: dict[str, dict[str, float]] = {}
+    """For each set of exemplars, how close they are to their targets."""
+
+    @property
+    def rows(self) -> dict[str, int]:
+        return next(iter(self.configs.values())).rows
 
 
 class ModelRecord(Record):

@@ -1,9 +1,10 @@
-"""Write an artefact's folder whole or not at all."""
+"""Write an artefact's folder, or a file, whole or not at all."""
 
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from model_cards import RECORD_FILE
 from syntax_trees import InputError
@@ -32,6 +33,18 @@ def replacing(folder: Path) -> Iterator[Path]:
         shutil.rmtree(old, ignore_errors=True)
     finally:
         shutil.rmtree(new, ignore_errors=True)
+
+
+@contextmanager
+def replacing_file(path: Path) -> Iterator[Path]:
+    """Yield a name to write to, which becomes `path` when the block ends without error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid4().hex}.part")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def checkpoint_folder(out: Path, fingerprint: str) -> Path:

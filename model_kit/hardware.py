@@ -10,7 +10,7 @@ import torch
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
-_MOST_WORKERS = 4
+_MOST_WORKERS = 8
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,15 @@ class Hardware:
         return torch.autocast(self.device, dtype=torch.bfloat16, enabled=self.bf16)
 
     def map(self, work: Callable[[Batch], Result], batches: Sequence[Batch]) -> list[Result]:
-        """Do `work` on each batch. On a CPU several run at once, which small models gain from."""
+        """Do `work` on each batch.
+
+        On a CPU each batch has one thread and several run at once. That is faster for a small model, and
+        the order of its sums, and so its results, do not depend on the number of cores.
+        """
         threads = torch.get_num_threads()
-        workers = min(threads, len(batches), _MOST_WORKERS) if self.device == "cpu" else 1
-        if workers < 2:
+        if self.device != "cpu" or threads == 1:
             return [work(batch) for batch in batches]
-        pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
+        pool = ThreadPoolExecutor(min(threads, _MOST_WORKERS), initializer=torch.set_num_threads, initargs=(1,))
         try:
             return list(pool.map(work, batches))
         finally:

@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from tqdm import tqdm
 
 
-def new_bar(description: str, unit: str, total: int | None = None, initial: int = 0) -> tqdm:
-    """A bar that redraws rarely when stderr is a log file."""
+def new_bar(description: str, unit: str, total: int | None = None, initial: int = 0, **options: Any) -> tqdm:
+    """A bar that redraws rarely when stderr is a log file. `options` go to tqdm."""
     interval = 0.2 if sys.stderr.isatty() else 30
     return tqdm(
         desc=description,
@@ -19,6 +20,7 @@ def new_bar(description: str, unit: str, total: int | None = None, initial: int 
         maxinterval=2 * interval,
         smoothing=0.02,
         file=sys.stderr,
+        **options,
     )
 
 

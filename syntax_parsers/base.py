@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from syntax_parsers.words import split_words
 from syntax_trees import ROOT, DependencyTree, InputError, Tree
@@ -49,6 +50,12 @@ def sentences_of(rows: Iterable[str], pretokenized: bool = False) -> list[tuple[
         except InputError as error:
             raise InputError(f"row {number}: {error}") from None
     return sentences
+
+
+@cache
+def load_once(signature: str, kind: type["Parser"], *arguments: object) -> "Parser":
+    """A parser travels to a worker process as a call of this, so that each worker loads its model once."""
+    return kind(*arguments)
 
 
 class Parser(ABC):

@@ -1,9 +1,11 @@
 """Stanza's neural pipeline behind the `Parser` protocol."""
 
+import hashlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from syntax_parsers.base import Parse, Parser, ParserError
+from syntax_parsers.base import Parse, Parser, ParserError, load_once
 from syntax_trees import DependencyTree, phrase_spans, read_tree, tree_from_spans
 
 _BATCH = 1000
@@ -17,6 +19,15 @@ def _to_parse(words: tuple[str, ...], sentence: Any) -> Parse:
     return Parse(tree, DependencyTree(words, heads, relations, tags))
 
 
+def _digest(config: dict[str, Any]) -> str:
+    """A retrained model can keep its name."""
+    digest = hashlib.sha256()
+    for name in ("pos", "depparse", "constituency"):
+        with Path(config[f"{name}_model_path"]).open("rb") as model:
+            digest.update(hashlib.file_digest(model, "sha256").digest())
+    return digest.hexdigest()[:8]
+
+
 class StanzaParser(Parser):
     """Stanza's default English models, downloaded on first use into `folder` or Stanza's own cache."""
 
@@ -26,7 +37,7 @@ class StanzaParser(Parser):
             from stanza.resources.common import DEFAULT_MODEL_DIR
         except ImportError as error:
             raise ParserError('Stanza is not installed; in the scpg folder, run: pip install ".[stanza]"') from error
-        folder = folder or DEFAULT_MODEL_DIR
+        self.folder = folder = folder or DEFAULT_MODEL_DIR
         try:
             self.pipeline = stanza.Pipeline(
                 "en",
@@ -44,6 +55,10 @@ class StanzaParser(Parser):
             ) from error
         packages = {name: models[0].package for name, models in self.pipeline.load_list}
         self._signature = f"stanza-{stanza.__version__}:{packages['constituency']}+{packages['depparse']}"
+        self._signature += f":{_digest(self.pipeline.config)}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return load_once, (self.signature, type(self), self.folder)
 
     @property
     def signature(self) -> str:

@@ -1,6 +1,6 @@
 """Read treebank files, and bring their trees to the form that parsers write."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,7 +8,7 @@ from syntax_trees.brackets import read_trees
 from syntax_trees.dependencies import DependencyTree, read_conllu
 from syntax_trees.errors import TreeError
 from syntax_trees.spans import ROOT_LABELS, TRACE, base_label
-from syntax_trees.text_files import read_text
+from syntax_trees.text_files import InputFile
 from syntax_trees.tree import ROOT, Tree
 
 T = TypeVar("T")
@@ -34,18 +34,26 @@ def normalize(tree: Tree, drop: Collection[str] = (), splice: Collection[str] = 
     return Tree(ROOT, tree.fold(rebuild))
 
 
-def _load(path: str | Path, read: Callable[[str], Iterable[T]]) -> list[T]:
+def _stream(file: InputFile, read: Callable[[Iterable[str]], Iterable[T]]) -> Iterator[T]:
     try:
-        return list(read(read_text(path)))
+        yield from read(file.lines())
     except TreeError as error:
-        raise TreeError(f"{path}, {error}") from None
+        raise TreeError(f"{file.name}, {error}") from None
+
+
+def stream_treebank(file: InputFile) -> Iterator[Tree]:
+    return map(normalize, _stream(file, read_trees))
+
+
+def stream_conllu(file: InputFile) -> Iterator[DependencyTree]:
+    return _stream(file, read_conllu)
 
 
 def load_treebank(path: str | Path) -> list[Tree]:
     """Every tree of a bracketed file, normalised."""
-    return [normalize(tree) for tree in _load(path, read_trees)]
+    return list(stream_treebank(InputFile(path)))
 
 
 def load_conllu(path: str | Path) -> list[DependencyTree]:
     """Every sentence of a CoNLL-U file."""
-    return _load(path, read_conllu)
+    return list(stream_conllu(InputFile(path)))

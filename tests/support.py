@@ -14,7 +14,8 @@ from syntax_trees import Tree, Word
 from syntax_trees.tree import unescape
 
 OUR_PACKAGES = (
-    "scpg push_scripts dsmt_t5 dataset_builders evaluate_metrics syntax_parsers model_kit model_cards syntax_trees"
+    "scpg push_scripts dsmt_t5 dataset_builders evaluate_metrics syntax_parsers corpus_files model_kit model_cards"
+    " syntax_trees"
 ).split()
 
 AWKWARD_ROWS = [

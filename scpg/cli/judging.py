@@ -21,7 +21,7 @@ Predictions = Annotated[
     list[str],
     Option(
         metavar="[NAME=]FILE",
-        help="One output a line, or JSON Lines with `paraphrase`. Repeat it for more systems; one NAME marks seeds.",
+        help="One output a line, or a table with `paraphrase`. Repeat it for more systems; one NAME marks seeds.",
     ),
 ]
 References = Annotated[list[str] | None, Option(metavar="FILE", help="Repeat it for several references a row.")]

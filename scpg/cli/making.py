@@ -1,54 +1,88 @@
 """The commands that make things: parses, datasets and models."""
 
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from scpg.cli.options import Columns, Out, Overrides, ParserName, Pretokenized, RecipeName, Seed
+from scpg.cli.options import (
+    Cache,
+    Column,
+    Columns,
+    NumProc,
+    Out,
+    Overrides,
+    ParserName,
+    Pretokenized,
+    RecipeName,
+    Seed,
+    Targets,
+    Test,
+    Validation,
+)
 from syntax_trees import InputError
 
 if TYPE_CHECKING:
-    from dataset_builders import Corpus
+    from corpus_files import Corpus
 
 app = typer.Typer()
 
-_PAIRS_HELP = "Paraphrase pairs as TSV, CSV, JSON Lines, JSON or Parquet; - reads stdin."
+_WHERE = "a table, a folder or a Hub id; - reads stdin."
 
 
-def _corpus(pairs: str | None, columns: tuple[str, str] | None) -> "Corpus":
-    from dataset_builders import read_pairs
+def _corpus(
+    data: str | None,
+    columns: Sequence[str] | str | None,
+    targets: list[str] | None,
+    validation: str | None,
+    test: str | None,
+) -> "Corpus":
+    """Called before the slow imports, so that a wrong file is refused at once."""
+    from corpus_files import read_corpus
     from scpg.sample import sample_corpus
 
-    return sample_corpus() if pairs is None else read_pairs(pairs, columns)
+    if data is None and (columns or targets):
+        raise InputError("--columns and --targets describe your own file; give it as the first argument")
+    return read_corpus(
+        sample_corpus() if data is None else data, columns, targets=targets or (), validation=validation, test=test
+    )
 
 
 @app.command(epilog="Example: scpg run my-pairs.csv --recipe cpu")
 def run(
-    pairs: Annotated[str | None, Argument(help=f"{_PAIRS_HELP} Without it, the embedded sample.")] = None,
+    pairs: Annotated[str | None, Argument(help=f"Paraphrase pairs: {_WHERE} Default: the sample.")] = None,
     recipe: RecipeName = "quick",
     out: Out = Path("dsmt"),
     parser: ParserName = "builtin",
     pretokenized: Pretokenized = False,
     columns: Columns = None,
+    targets: Targets = None,
+    validation: Validation = None,
+    test: Test = None,
+    num_proc: NumProc = 1,
+    cache: Cache = None,
     overrides: Overrides = None,
     seed: Seed = 0,
 ) -> None:
     """Parse, build, train, score and export. Run it again to resume."""
-    corpus = _corpus(pairs, columns)
+    corpus = _corpus(pairs, columns, targets, validation, test)
 
     from dataset_builders import TRIPLETS, build_datasets
+    from model_kit.team import Team
     from push_scripts import export_metrics
     from scpg.cli import report
     from scpg.recipes import load_recipe
     from scpg.steps import SCPG_MODEL, train_scpg
     from syntax_parsers import load_parser
 
-    settings = load_recipe(recipe, overrides or ())
+    settings, team = load_recipe(recipe, overrides or ()), Team()
     judge = load_parser(parser)
-    report.print_datasets(build_datasets(corpus, judge, out, settings.data, pretokenized, seed), out)
-    export_metrics(out)
+    built = build_datasets(corpus, judge, out, settings.data, pretokenized, seed, num_proc, cache, [TRIPLETS])
+    team.first(lambda: report.print_datasets(built, out))
+    team.first(lambda: export_metrics(out))
     if trained := train_scpg(str(out), out, settings.scpg, judge, seed):
         report.print_scores(trained.record)
         report.print_outputs(trained.outputs)
@@ -57,19 +91,20 @@ def run(
 
 @app.command(epilog='Example: echo "How exciting that is." | scpg parse - --format conllu')
 def parse(
-    file: Annotated[str, Argument(help="One sentence a line; - reads stdin.")],
+    file: Annotated[str, Argument(help="One sentence a line, or a table; - reads stdin.")],
     parser: ParserName = "builtin",
     pretokenized: Pretokenized = False,
+    column: Column = None,
     output_format: Annotated[Literal["brackets", "conllu", "jsonl"], Option("--format")] = "brackets",
 ) -> None:
     """Print one parse for each line, in order."""
+    from corpus_files import read_column
     from model_kit.progress import progress
     from scpg.cli.parse_formats import FORMATS
     from syntax_parsers import load_parser
     from syntax_parsers.base import sentences_of
-    from syntax_trees.text_files import read_lines
 
-    lines = read_lines(file)
+    lines = read_column(file, column)
     try:
         sentences = sentences_of(lines, pretokenized)
     except InputError as error:
@@ -83,25 +118,40 @@ def parse(
 
 @app.command(epilog="Example: scpg build quora.csv --columns question1 question2")
 def build(
-    pairs: Annotated[str, Argument(help=_PAIRS_HELP)],
+    data: Annotated[str, Argument(metavar="PAIRS", help=f"Pairs, single sentences or a treebank: {_WHERE}")],
+    only: Annotated[list[str] | None, Option(metavar="DATASET", help="Build only this dataset. Repeatable.")] = None,
+    column: Column = None,
     recipe: RecipeName = "quick",
     out: Out = Path("dsmt"),
     parser: ParserName = "builtin",
     pretokenized: Pretokenized = False,
     columns: Columns = None,
+    targets: Targets = None,
+    validation: Validation = None,
+    test: Test = None,
+    num_proc: NumProc = 1,
+    cache: Cache = None,
     overrides: Overrides = None,
     seed: Seed = 0,
 ) -> None:
-    """Build the datasets scpg-pairs and scpg-triplets."""
-    corpus = _corpus(pairs, columns)
+    """Build every dataset that the input allows. Run it again to resume.
+
+    They are scpg-pairs, scpg-triplets, pretraining-tasks and dependency-sentences.
+    """
+    if columns and column:
+        raise InputError("give --columns for pairs or --column for single sentences, not both")
+    corpus = _corpus(data, columns or column, targets, validation, test)
 
     from dataset_builders import build_datasets
+    from model_kit.team import Team
     from scpg.cli.report import print_datasets
     from scpg.recipes import load_recipe
     from syntax_parsers import load_parser
 
-    settings = load_recipe(recipe, overrides or (), section="data").data
-    print_datasets(build_datasets(corpus, load_parser(parser), out, settings, pretokenized, seed), out)
+    changes = [*(overrides or ()), *([f"datasets={json.dumps(only)}"] if only else [])]
+    settings, team = load_recipe(recipe, changes, section="data").data, Team()
+    built = build_datasets(corpus, load_parser(parser), out, settings, pretokenized, seed, num_proc, cache)
+    team.first(lambda: print_datasets(built, out))
 
 
 @app.command(epilog="Example: scpg train scpg --data dsmt --from google/flan-t5-small --set epochs=1")

@@ -3,17 +3,35 @@
 import json
 from pathlib import Path
 
-from model_cards import DatasetRecord, ModelRecord
+from dataset_builders import Built
+from dataset_builders.plan import SKIPPED_FILE
+from model_cards import ModelRecord
 from scpg.scoring.tables import Table, as_terminal, number, printable
 
 _SHOWN_OUTPUTS = 4
 
 
-def print_datasets(records: list[DatasetRecord], out: Path) -> None:
-    for record in records:
+def print_datasets(built: Built, out: Path) -> None:
+    """Each remark stands once, under the first dataset that it concerns."""
+    said = set()
+    for record in built.records.values():
         print(f"{out / record.name}: {', '.join(f'{rows:,} {split}' for split, rows in record.rows.items())}")
-    for reason, rows in records[-1].dropped.items():
-        print(f"  dropped {rows:,}: {reason}")
+        remarks = [
+            *record.notes,
+            *(f"Dropped {rows:,}: {reason}." for reason, rows in record.dropped.items()),
+            *(
+                f"Overlap, {splits}: {', '.join(f'{rows:,} rows with a {kind}' for kind, rows in counts.items())}."
+                for splits, counts in record.overlap.items()
+                if any(counts.values())
+            ),
+        ]
+        for remark in (remark for remark in remarks if remark not in said):
+            said.add(remark)
+            print(f"  {printable(remark)}")
+    for reason in built.left_out.values():
+        print(f"Not written: {reason}.")
+    if (skipped := out / SKIPPED_FILE).is_file() and skipped.stat().st_size:
+        print(f"The skipped rows are listed in {skipped}")
 
 
 def print_scores(record: ModelRecord) -> None:

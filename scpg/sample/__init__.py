@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from dataset_builders import Corpus, read_pairs
+from corpus_files import Corpus, read_corpus
 
 
 def sample_corpus() -> Corpus:
-    corpus = read_pairs(Path(__file__).parent / "pairs.tsv")
+    corpus = read_corpus(Path(__file__).parent / "pairs.tsv")
     return replace(corpus, name="scpg's embedded sample", credits=["Model-written pairs from scpg, Apache-2.0."])

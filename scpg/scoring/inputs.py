@@ -1,16 +1,15 @@
 """Read the files of a scoring run, and check that their rows line up."""
 
-import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from corpus_files.text_columns import TextColumns
 from syntax_trees import InputError, TreeError, read_tree_or_template
-from syntax_trees.text_files import STDIN, read_lines
+from syntax_trees.text_files import STDIN
 
-_JSON_OBJECT = re.compile(r'\s*\{\s*"')
-_JSON_KEYS = {
+_PREDICTION_NAMES = ("paraphrase", "prediction", "output", "hypothesis", "text", "sentence")
+_NAMES = {
     "references": ("reference", "target"),
     "sources": ("source",),
     "exemplars": ("exemplar",),
@@ -42,32 +41,16 @@ class _Column:
         return max((number for number, row in enumerate(self.rows, 1) if row.strip()), default=0)
 
 
-def _json_column(file: str, rows: list[dict], key: str) -> _Column:
-    for number, row in enumerate(rows, 1):
-        if not isinstance(row.get(key), str):
-            raise InputError(f'{file}, row {number}: {key!r} is missing or is not text; write "" for an empty output')
-    return _Column(file, [row[key] for row in rows])
-
-
 def _read_predictions(file: str) -> tuple[_Column, dict[str, _Column]]:
-    """A line file, or JSON Lines with `paraphrase`. The other columns that every JSON row has come with it."""
-    lines = read_lines(file)
-    if not lines or not _JSON_OBJECT.match(lines[0]):
-        return _Column(file, lines), {}
-    rows = []
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                rows.append(dict(json.loads(line)))
-            except (ValueError, TypeError, RecursionError):
-                raise InputError(f"{file}, line {number}: not a JSON object; mend the line") from None
-    carried = {
-        role: _json_column(file, rows, key)
-        for role, keys in _JSON_KEYS.items()
-        for key in reversed(keys)
-        if all(row.get(key) and isinstance(row[key], str) for row in rows)
-    }
-    return _json_column(file, rows, "paraphrase"), carried
+    """A line file, or a table with `paraphrase`. The table's other columns come with it, if no cell is blank."""
+    columns = TextColumns(file)
+    found = {role: columns.find(names) for role, names in _NAMES.items()}
+    carried = {role: _Column(file, rows) for role, rows in found.items() if rows and all(rows)}
+    return _Column(file, columns.read(_PREDICTION_NAMES, allow_null=False)), carried
+
+
+def _read(file: str, role: str) -> _Column:
+    return _Column(file, TextColumns(file).read([*_NAMES[role], "text", "sentence"]))
 
 
 def _named(argument: str) -> tuple[str, str]:
@@ -107,7 +90,7 @@ def read_scoring_files(
     exemplars: str | None = None,
     templates: str | None = None,
 ) -> tuple[Systems, Benchmark]:
-    """Read line files. A prediction file may be given as `NAME=FILE`; files of one name are runs of one system."""
+    """A prediction file may be given as `NAME=FILE`; files of one name are runs of one system."""
     named = [_named(argument) for argument in predictions]
     if exemplars and templates:
         raise InputError("give --exemplars or --templates, not both")
@@ -116,7 +99,7 @@ def read_scoring_files(
     runs = [(name, *_read_predictions(file)) for name, file in named]
 
     files = {"references": references, "sources": [sources], "exemplars": [exemplars], "templates": [templates]}
-    columns = {role: [_Column(file, read_lines(file)) for file in paths if file] for role, paths in files.items()}
+    columns = {role: [_read(file, role) for file in paths if file] for role, paths in files.items()}
     for role, column in runs[0][2].items():
         shape_is_given = role in ("exemplars", "templates") and (columns["exemplars"] or columns["templates"])
         if not columns[role] and not shape_is_given:

@@ -9,7 +9,7 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from dataset_builders.tables import read_table
+from corpus_files import read_table
 from evaluate_metrics.agreement import krippendorff_alpha
 from model_cards.record import FORMAT_VERSION, fingerprint
 from scpg.scoring.inputs import Benchmark, Systems

@@ -15,7 +15,7 @@ from model_kit.batches import fill_batches
 from model_kit.compact import COMPACT_FILE, load_compact
 from model_kit.hardware import pick_hardware
 from model_kit.int8 import int8_is_fast, use_int8
-from syntax_parsers.base import Parse, Parser, ParserError
+from syntax_parsers.base import Parse, Parser, ParserError, load_once
 from syntax_parsers.builtin.configuration_parser import SyntaxParserConfig
 from syntax_parsers.builtin.decoding import best_heads, best_spans
 from syntax_parsers.builtin.modeling_parser import SyntaxParserModel
@@ -39,6 +39,7 @@ class BuiltinParser(Parser):
         config = SyntaxParserConfig.from_pretrained(folder)
         if config.format_version > FORMAT_VERSION:
             raise ParserError(f"{folder} has format {config.format_version}; upgrade scpg to read it")
+        self.folder = folder.resolve()
         self.tags, self.relations = config.tags, config.relations
         self.phrases = [labels.split() for labels in config.phrases]
         self.digest = hashlib.sha256((folder / COMPACT_FILE).read_bytes()).hexdigest()[:8]
@@ -50,6 +51,9 @@ class BuiltinParser(Parser):
         if self.hardware.device == "cpu" and int8_is_fast():
             use_int8(self.model)
             self.precision = "int8"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return load_once, (self.signature, type(self), self.folder)
 
     @property
     def signature(self) -> str:

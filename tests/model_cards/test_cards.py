@@ -7,8 +7,7 @@ from model_cards import RECORD_FILE, DatasetRecord, RecordError, write_dataset_c
 RECORD = DatasetRecord(
     name="pairs",
     summary="Some pairs.",
-    columns={"source": "a sentence"},
-    files={"train": "train-1.parquet"},
+    configs={"default": {"summary": "pairs", "columns": {"source": "text"}, "files": {"train": ["train-1.parquet"]}}},
     source="<img src=x> [a](b) *c*\n# d_e | _f_.csv",
     parser="builtin",
     settings={"seed": 0},
@@ -18,7 +17,7 @@ RECORD = DatasetRecord(
 def test_a_users_file_name_stays_text(tmp_path):
     write_dataset_card(tmp_path, RECORD)
     card = DatasetCard.load(tmp_path / "README.md")
-    assert card.data.configs[0]["data_files"] == [{"split": "train", "path": "train-1.parquet"}]
+    assert card.data.configs[0]["data_files"] == [{"split": "train", "path": ["train-1.parquet"]}]
     assert "&lt;img src=x&gt; [a](b) *c* # d_e | _f_.csv" in MarkdownIt().render(card.text)
     assert DatasetRecord.find(tmp_path) == RECORD
 

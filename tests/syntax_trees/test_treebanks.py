@@ -64,8 +64,8 @@ def test_encodings_and_line_ends(tmp_path, encoding, end):
     ("content", "message"),
     [
         ("é\n".encode() + b"\xff", "line 2: a byte"),
-        (gzip.compress(b"abc")[:-6], "gzip file is damaged"),
-        (b"text with a \0 in it", "not a text file"),
+        (gzip.compress(b"abc")[:-6], "compressed file is damaged"),
+        (b"text with a \0 in it", "line 1: a byte"),
     ],
 )
 def test_damaged_files_are_refused(tmp_path, content, message):

@@ -1,0 +1,90 @@
+"""Read CSV and TSV, with any usual separator, with or without quoting."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+
+from corpus_files.rows import SAMPLE_ROWS, Row, Table, trimmed
+from syntax_trees import InputError
+from syntax_trees.text_files import MAX_LINE, InputFile
+
+_SEPARATORS = "\t,;|"
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_INSIDE = r'(?:[^"]++|"")*+'
+_CELL = rf'(?:"{_INSIDE}"|[^"\t\n]*+)'
+_WELL_QUOTED = re.compile(rf'(?:{_CELL}\t)*+(?:(?P<open>"{_INSIDE})\Z|{_CELL}\n)')
+
+
+def _quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, trimmed(cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, line {line}: {error}; put cells in double quotes, and double the quotes inside"
+        ) from None
+
+
+def _bare_rows(lines: Iterable[str]) -> Iterator[Row]:
+    return (Row(number, trimmed(line.split("\t"))) for number, line in enumerate(lines, 1))
+
+
+def _uses_quoting(lines: Iterable[str]) -> bool:
+    """Most TSV has bare quotes. In a spreadsheet's TSV, every cell that holds a quote is quoted."""
+    seen = inside = False
+    for line in lines:
+        if '"' in line:
+            if not (match := _WELL_QUOTED.fullmatch(f'"{line}' if inside else line)):
+                return False
+            seen, inside = True, bool(match["open"])
+    return seen and not inside
+
+
+def _sample(file: InputFile) -> list[str]:
+    return [line[:10_000] for line in islice(filter(str.strip, file.lines()), SAMPLE_ROWS)]
+
+
+def _even_rows(lines: list[str], separator: str) -> int:
+    """The most lines that split into the same number of cells."""
+    widths = Counter(len(cells) for cells in csv.reader(lines, delimiter=separator))
+    return max((rows for width, rows in widths.items() if width > 1), default=0)
+
+
+def _separator(lines: list[str]) -> str:
+    if 2 * sum("\t" in line for line in lines) > len(lines):
+        return "\t"
+    # On a tie the rarer sign wins: commas also occur inside sentences.
+    return max(reversed(_SEPARATORS), key=lambda separator: _even_rows(lines, separator))
+
+
+def looks_delimited(file: InputFile) -> bool:
+    """Tell a table from one sentence a line, where commas are uneven and have a space after them."""
+    lines = _sample(file)
+    if not lines or _SEPARATOR_HINT.fullmatch(lines[0]):
+        return bool(lines)
+    separator = _separator(lines)
+    if separator == "\t":
+        return 2 * sum("\t" in line.strip() for line in lines) > len(lines)
+    tight = re.compile(r"\|" if separator == "|" else rf'{separator}(?:\S| ")')
+    return min(_even_rows(lines, separator), sum(bool(tight.search(line)) for line in lines)) >= 0.7 * len(lines)
+
+
+def delimited_table(file: InputFile) -> Table:
+    hint = _SEPARATOR_HINT.match(file.start(10))
+    separator = hint[1] if hint else _separator(_sample(file))
+
+    def lines() -> Iterable[str]:
+        return chain(["\n"], islice(file.lines(), 1, None)) if hint else file.lines()
+
+    @cache
+    def is_bare() -> bool:
+        return separator == "\t" and not _uses_quoting(lines())
+
+    return Table(file.name, lambda: _bare_rows(lines()) if is_bare() else _quoted_rows(file.name, lines(), separator))

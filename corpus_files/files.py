@@ -1,0 +1,51 @@
+"""Read one file of any kind as a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from corpus_files.corpus import Corpus, split_called
+from corpus_files.delimited import delimited_table, looks_delimited
+from corpus_files.joining import join
+from corpus_files.layouts import has_known_header
+from corpus_files.line_entries import sentence_corpus, treebank_corpus
+from corpus_files.rows import Table
+from corpus_files.table_entries import table_corpus
+from corpus_files.tables import extension, sheet_names, structured_tables
+from syntax_trees import InputError
+from syntax_trees.text_files import InputFile
+
+DELIMITED = (".csv", ".tsv")
+
+
+def sheets_corpus(name: str, tables: list[Table], columns: Sequence[str]) -> Corpus:
+    """Sheets named after splits are those splits. Of other sheets, exactly one may hold the corpus."""
+    if len(tables) == 1:
+        return table_corpus(tables[0], columns)
+    parts = [(split, table) for table in tables if (split := split_called(table.sheet))]
+    if not parts:
+        fitting = [table for table in tables if has_known_header(table)] or [t for t in tables if len(t.sample) > 3]
+        if len(fitting) != 1:
+            raise InputError(f"{name} has the parts {sheet_names(tables)}; name one, as in {tables[0].name}")
+        parts = [("", fitting[0])]
+    unused = [table for table in tables if all(table is not used for _, used in parts)]
+    notes = [f"Not read: {sheet_names(unused)}."] if unused else []
+    return join([(split, table_corpus(table, columns)) for split, table in parts], name, notes)
+
+
+def _has_header_line(file: InputFile) -> bool:
+    try:
+        return has_known_header(delimited_table(file))
+    except InputError:  # sentences need not be valid CSV
+        return False
+
+
+def file_corpus(file: InputFile, columns: Sequence[str] = (), sheet: str = "") -> Corpus:
+    if tables := structured_tables(file, sheet):
+        return replace(sheets_corpus(file.name, tables, columns), name=file.name)
+    if not any(map(str.strip, file.lines())):
+        raise InputError(f"{file.name} is empty; give a file with a sentence or a pair in each row")
+    if not columns and (treebank := treebank_corpus(file)):
+        return treebank
+    if columns or extension(file.name) in DELIMITED or looks_delimited(file) or _has_header_line(file):
+        return table_corpus(delimited_table(file), columns)
+    return sentence_corpus(file)

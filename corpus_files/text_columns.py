@@ -1,0 +1,69 @@
+"""Read one text for each row, from a line file or from a table's column. Blank rows keep their place."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from corpus_files.delimited import delimited_table
+from corpus_files.files import DELIMITED
+from corpus_files.layouts import SENTENCE_NAMES, find_header, find_layout
+from corpus_files.rows import Row, Table, name_key
+from corpus_files.tables import extension, split_off_part, structured_tables
+from syntax_trees import InputError
+from syntax_trees.text_files import InputFile
+
+
+class TextColumns:
+    """A file of texts. It is a table if its content or its extension says so, or else one text a line."""
+
+    def __init__(self, path: str | Path, is_table: bool = False) -> None:
+        self.name, sheet = split_off_part(path)
+        self._file = InputFile(self.name)
+        self._structured = structured_tables(self._file, sheet)
+        delimited = is_table or extension(self.name) in DELIMITED
+        self.tables = self._structured or ([delimited_table(self._file)] if delimited else [])
+
+    def find(self, names: Sequence[str], allow_null: bool = True) -> list[str] | None:
+        """The cells under the first of these names that a table has."""
+        for table in self.tables:
+            if found := find_header(table, [[name_key(name)] for name in names]):
+                return _cells(table, found[0], found[1][0], allow_null)
+        return None
+
+    def read(self, names: Sequence[str], allow_null: bool = True) -> list[str]:
+        """The lines, the column with one of these names, or the only column."""
+        if not self.tables:
+            return [line[:-1] for line in self._file.lines()]
+        if (cells := self.find(names, allow_null)) is not None:
+            return cells
+        table = self.tables[0]
+        if any(row.cells[1:] for row in table.sample):
+            first = table.sample[0]
+            raise InputError(
+                f"{table.name}, row {first.number or 1}: no column {' or '.join(map(repr, names[:2]))} among"
+                f" {', '.join(repr(cell[:30]) for cell in first.cells[:10])}; give the column that name"
+            )
+        return _cells(table, find_layout(table).header if table.sample else None, 0, allow_null)
+
+
+def _cells(table: Table, header: Row | None, place: int, allow_null: bool = True) -> list[str]:
+    cells = []
+    for row in table.all_rows():
+        if header is None or row.number > header.number:
+            if header and any(row.cells[len(header.cells) :]):
+                raise InputError(f"{table.name}, row {row.number}: more cells than columns; put cells in double quotes")
+            if place in row.nulls and not allow_null:
+                name = repr(header.cells[place]) if header else "the text"
+                raise InputError(
+                    f'{table.name}, row {row.number}: {name} is missing or null; write "" for an empty one'
+                )
+            cells.append(row.cells[place] if place < len(row.cells) else "")
+    return cells
+
+
+def read_column(path: str | Path, column: str | None = None) -> list[str]:
+    """The lines of a file, or a table's column of sentences. `column` is its name, or its number from 1."""
+    columns = TextColumns(path, is_table=column is not None)
+    if column is None:
+        return columns.read(SENTENCE_NAMES)
+    layout = find_layout(columns.tables[0], [column])
+    return _cells(columns.tables[0], layout.header, layout.source)
