@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 
+from corpus_files.layouts import HEADER_WITHIN, names_a_pair
 from corpus_files.rows import SAMPLE_ROWS, Row, Table, trimmed
 from syntax_trees import InputError
 from syntax_trees.text_files import MAX_LINE, InputFile
@@ -58,6 +59,9 @@ def _even_rows(lines: list[str], separator: str) -> int:
 
 
 def _separator(lines: list[str]) -> str:
+    for separator in _SEPARATORS:
+        if any(names_a_pair(line.split(separator)) for line in lines[:HEADER_WITHIN]):
+            return separator
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
     # On a tie the rarer sign wins: commas also occur inside sentences.

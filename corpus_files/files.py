@@ -1,6 +1,7 @@
 """Read one file of any kind as a corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from corpus_files.corpus import Corpus, split_called
@@ -8,7 +9,7 @@ from corpus_files.delimited import delimited_table, looks_delimited
 from corpus_files.joining import join
 from corpus_files.layouts import has_known_header
 from corpus_files.line_entries import sentence_corpus, treebank_corpus
-from corpus_files.rows import Table
+from corpus_files.rows import Row, Table
 from corpus_files.table_entries import table_corpus
 from corpus_files.tables import extension, sheet_names, structured_tables
 from syntax_trees import InputError
@@ -33,10 +34,11 @@ def sheets_corpus(name: str, tables: list[Table], columns: Sequence[str]) -> Cor
 
 
 def _has_header_line(file: InputFile) -> bool:
-    try:
-        return has_known_header(delimited_table(file))
-    except InputError:  # sentences need not be valid CSV
-        return False
+    def valid_rows() -> Iterator[Row]:
+        with suppress(InputError):  # sentences need not be valid CSV
+            yield from delimited_table(file).all_rows()
+
+    return has_known_header(Table(file.name, valid_rows))
 
 
 def file_corpus(file: InputFile, columns: Sequence[str] = (), sheet: str = "") -> Corpus:

@@ -75,7 +75,9 @@ def _parallel(paths: list[Path]) -> Corpus | None:
     if not exemplar and sorted(roles[path][0] for path in targets) == ["ref", "tgt"]:
         target, exemplar = _target_and_exemplar(source, *sorted(targets, key=lambda path: roles[path][0] == "ref"))
         targets = [target]
-    corpus = parallel_corpus(InputFile(source), list(map(InputFile, targets)), exemplar and InputFile(exemplar))
+    corpus = parallel_corpus(
+        InputFile(source), list(map(InputFile, targets)), InputFile(exemplar) if exemplar else None
+    )
     note = f"sources from {source.name}, paraphrases from {_names(targets)}"
     return replace(corpus, notes=[note + (f", exemplars from {exemplar.name}" if exemplar else "")])
 

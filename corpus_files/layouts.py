@@ -8,6 +8,7 @@ from corpus_files.corpus import split_called
 from corpus_files.rows import Row, Table, name_key
 from syntax_trees import InputError
 
+HEADER_WITHIN = 20
 SENTENCE_NAMES = ("sentence", "text", "question", "utterance", "source", "sentences", "src")
 
 _SOURCES = ("source", "src", "original", "input", "sentence", "text", "question", "anchor")
@@ -19,7 +20,6 @@ _PAIR_NAMES = [
     *[("1string", "2string"), ("originalsentence", "paraphrase"), ("originaltext", "paraphrase")],
 ]
 _LABEL_NAMES = ("label", "quality", "isduplicate", "isparaphrase")
-_HEADER_WITHIN = 20
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Layout:
 
 def find_header(table: Table, choices: Sequence[Sequence[str]]) -> tuple[Row, list[int]] | None:
     """The first row that has all names of a choice, and the places of those names."""
-    for row in table.sample[:_HEADER_WITHIN]:
+    for row in table.sample[:HEADER_WITHIN]:
         keys = [name_key(cell) if len(cell) < 100 else "" for cell in row.cells]
         for names in choices:
             if all(name and name in keys for name in names):
@@ -110,6 +110,11 @@ def _chosen_layout(table: Table, columns: Sequence[str]) -> Layout:
     if header := known[0] if known else _apparent_header(table, places):
         return _with_header(table, header, places)
     return Layout(None, max(len(row.cells) for row in table.sample), *places)
+
+
+def names_a_pair(cells: Sequence[str]) -> bool:
+    keys = set(map(name_key, cells))
+    return any(a in keys and b in keys for a, b in _PAIR_NAMES)
 
 
 def has_known_header(table: Table) -> bool:

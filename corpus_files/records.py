@@ -14,6 +14,7 @@ MAX_JSON_DOCUMENT = 200_000_000
 Records = Iterable[tuple[int, object]]
 
 _JSON_START = re.compile(r'\s*(\{\s*"(?:[^"\\]|\\.)*"\s*:|\[\s*(\{\s*"|\[\s*["\d]|"(?:[^"\\]|\\.)*"\s*[,\]]))')
+_PREAMBLE = re.compile(r"\s*(?:(?:```|//|#).*\n\s*)*")
 _NESTED_LEVELS = 3
 _NESTED_ITEMS = 32
 
@@ -98,7 +99,8 @@ def _lists_of_rows(document: object) -> dict[str, list]:
 
 
 def looks_like_json(file: InputFile) -> bool:
-    return bool(_JSON_START.match(file.start(10_000)))
+    """Also under a comment or a Markdown fence, so that it is refused as JSON and not read as sentences."""
+    return bool(_JSON_START.match(_PREAMBLE.sub("", file.start(10_000), count=1)))
 
 
 def json_tables(file: InputFile) -> list[Table]:

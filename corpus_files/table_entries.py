@@ -11,7 +11,7 @@ _PARAPHRASE = frozenset({"1", "1.0", "1,0", "1.00", "true", "yes", "y", "paraphr
 _NO_PARAPHRASE = frozenset(
     {"0", "0.0", "0,0", "0.00", "false", "no", "n", "not_paraphrase", "not_duplicate", "not_equivalent"}
 )
-_NO_LABEL = frozenset({"", "-1", "-1.0"})
+_NO_LABEL = frozenset({"", "-1", "-1.0", "nan", "na", "n/a"})
 
 
 def _entry(name: str, row: Row, layout: Layout) -> Entry:

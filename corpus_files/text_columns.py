@@ -29,7 +29,7 @@ class TextColumns:
                 return _cells(table, found[0], found[1][0], allow_null)
         return None
 
-    def read(self, names: Sequence[str], allow_null: bool = True) -> list[str]:
+    def read(self, names: Sequence[str], allow_null: bool = True, cure: str = "give the column that name") -> list[str]:
         """The lines, the column with one of these names, or the only column."""
         if not self.tables:
             return [line[:-1] for line in self._file.lines()]
@@ -40,7 +40,7 @@ class TextColumns:
             first = table.sample[0]
             raise InputError(
                 f"{table.name}, row {first.number or 1}: no column {' or '.join(map(repr, names[:2]))} among"
-                f" {', '.join(repr(cell[:30]) for cell in first.cells[:10])}; give the column that name"
+                f" {', '.join(repr(cell[:30]) for cell in first.cells[:10])}; {cure}"
             )
         return _cells(table, find_layout(table).header if table.sample else None, 0, allow_null)
 
@@ -64,6 +64,6 @@ def read_column(path: str | Path, column: str | None = None) -> list[str]:
     """The lines of a file, or a table's column of sentences. `column` is its name, or its number from 1."""
     columns = TextColumns(path, is_table=column is not None)
     if column is None:
-        return columns.read(SENTENCE_NAMES)
+        return columns.read(SENTENCE_NAMES, cure="choose one with --column")
     layout = find_layout(columns.tables[0], [column])
     return _cells(columns.tables[0], layout.header, layout.source)

@@ -13,7 +13,8 @@ _OPENING, _CLOSING, _STRAIGHT = ("``", "“"), ("''", "”"), '"'
 
 
 def _unmatched_quotes(words: Sequence[str]) -> set[int]:
-    opened, unmatched = [], []
+    opened: list[int] = []
+    unmatched = []
     for at, word in enumerate(words):
         if opened and (word in _CLOSING or word == _STRAIGHT):
             opened.pop()

@@ -40,7 +40,7 @@ def mined_exemplars(parsed: ParsedCorpus, shard: int) -> Ints:
     return np.load(_path(parsed, shard))
 
 
-def _distances(parsed: ParsedCorpus, a: Ints, b: Ints, height: int | None = None) -> np.ndarray:
+def _distances(parsed: ParsedCorpus, a: np.ndarray, b: np.ndarray, height: int | None = None) -> np.ndarray:
     heights = np.full(len(a), height or 0, np.int32)
     first, second = (Forest.read(parsed.look_up(side, "tree")) for side in (a, b))
     return edit_distances(first, second, (heights, heights) if height else None)
@@ -65,30 +65,35 @@ def _search(index: ShapeIndex, pairs: np.ndarray, spread: float, rng: np.random.
     return found
 
 
-def _statistics(parsed: ParsedCorpus, index: ShapeIndex, pairs: np.ndarray) -> Iterator[tuple[str, dict[str, float]]]:
-    """How near each kind of exemplar is to the target, on a sample of the pairs that get one."""
+def _statistics(
+    parsed: ParsedCorpus, index: ShapeIndex, pairs: np.ndarray, exemplars: Ints
+) -> Iterator[tuple[str, dict[str, float]]]:
+    """How near each kind of exemplar is to its target, on a sample of the triplets."""
     settings, rng = parsed.settings, np.random.default_rng(parsed.seed)
     given, mined = (
-        rng.permutation(rows)[:_MEASURED_ROWS]
-        for rows in (pairs[pairs[:, EXEMPLAR] >= 0], pairs[pairs[:, EXEMPLAR] < 0])
+        rng.permutation(np.flatnonzero(rows))[:_MEASURED_ROWS]
+        for rows in (pairs[:, EXEMPLAR] >= 0, (pairs[:, EXEMPLAR] < 0) & (exemplars >= 0))
     )
-    kinds = {"given by the source": (given, given[:, EXEMPLAR])}
-    for kind, spread in (("nearest", 0), ("spread", settings.spread)):
-        name = f"{kind} ({'used' if kind == settings.exemplars else 'not used'})"
-        kinds[name] = mined, _search(index, mined, spread, rng)
-    for name, (rows, exemplars) in kinds.items():
-        if (has_one := exemplars >= 0).any():
-            edits = _distances(parsed, exemplars[has_one], rows[has_one, TARGET], settings.height)
+    other, spread = ("spread", settings.spread) if settings.exemplars == "nearest" else ("nearest", 0)
+    kinds = {
+        "given by the source": (given, exemplars[given]),
+        f"{settings.exemplars} (used)": (mined, exemplars[mined]),
+        f"{other} (not used)": (mined, _search(index, pairs[mined], spread, rng)),
+    }
+    for name, (rows, found) in kinds.items():
+        if len(rows):
+            edits = _distances(parsed, found, pairs[rows, TARGET], settings.height)
             same, mean = round(100 * float(np.mean(edits == 0)), 1), round(float(edits.mean()), 2)
             yield name, {"rows measured": len(edits), "% with the target's template": same, "mean TED to it": mean}
 
 
 def _worth_a_triplet(parsed: ParsedCorpus, pairs: np.ndarray) -> tuple[np.ndarray, int]:
     """Which pairs differ enough in shape, and the least distance. What the user chose is never filtered."""
+    if not parsed.settings.min_ted_quantile:
+        return np.ones(len(pairs), bool), 0
     shards = map(parsed.pairs, parsed.shards(len(pairs)))
     edits = np.concatenate([_distances(parsed, rows[:, SOURCE], rows[:, TARGET]) for rows in shards])
     least = int(np.quantile(edits[pairs[:, SPLIT] == TRAIN], parsed.settings.min_ted_quantile, method="lower"))
-    least = least if parsed.settings.min_ted_quantile else 0
     own = np.isin(pairs[:, SPLIT], [SPLITS.index(name) for name in parsed.plan.own_splits])
     return (edits >= least) | own | (pairs[:, EXEMPLAR] >= 0), least
 
@@ -101,7 +106,6 @@ def mine(parsed: ParsedCorpus) -> Mined:
     pairs, spread = parsed.pairs(), settings.spread if settings.exemplars == "spread" else 0
     with new_bar("mining", "pairs", len(pairs)) as bar:
         (worth, least), index = _worth_a_triplet(parsed, pairs), _index(parsed)
-        dropped = Counter({TOO_ALIKE: int((~worth).sum())})
         for shard in parsed.shards(len(pairs)):
             rows, kept = parsed.pairs(shard), worth[shard * settings.shard_rows :][: settings.shard_rows]
             if not _path(parsed, shard).exists():
@@ -110,9 +114,10 @@ def mine(parsed: ParsedCorpus) -> Mined:
                 exemplars[lacking] = _search(index, rows[lacking], spread, np.random.default_rng([parsed.seed, shard]))
                 with replacing_file(_path(parsed, shard)) as partial, partial.open("wb") as file:
                     np.save(file, exemplars)
-            dropped[NO_EXEMPLAR] += int((mined_exemplars(parsed, shard)[kept] < 0).sum())
             bar.update(len(rows))
-    mined = Mined(least_ted=least, dropped=+dropped, statistics=dict(_statistics(parsed, index, pairs[worth])))
+    found = np.concatenate([mined_exemplars(parsed, shard) for shard in parsed.shards(len(pairs))])
+    dropped = Counter({TOO_ALIKE: int((~worth).sum()), NO_EXEMPLAR: int((found[worth] < 0).sum())})
+    mined = Mined(least_ted=least, dropped=+dropped, statistics=dict(_statistics(parsed, index, pairs, found)))
     with replacing_file(saved) as partial:
         partial.write_text(mined.model_dump_json(), encoding="utf-8")
     return mined

@@ -30,7 +30,7 @@ class ParseCache:
     def _known(self, folder: Path, texts: Sequence[str]) -> dict[str, dict[str, Any]]:
         keys = list(map(text_key, texts))
         low, high, wanted = min(keys), max(keys), pa.array(texts, pa.string())
-        known = {}
+        known: dict[str, dict[str, Any]] = {}
         for path in sorted(folder.glob("*.arrow")):
             if (name := _SEGMENT.fullmatch(path.name)) and int(name[1], 16) <= high and int(name[2], 16) >= low:
                 try:

@@ -18,7 +18,7 @@ from dataset_builders.plan import Plan, Planner, unparsed_shard
 from dataset_builders.plan_pairs import PAIRS_FILE, plan_pairs
 from dataset_builders.plan_sentences import plan_sentences
 from dataset_builders.settings import DEPENDENCIES, PAIRS, PRETRAINING, TRIPLETS, DataSettings
-from dataset_builders.storage import MAKES_TASKS, SENTENCES, code_hash, read_batch, write_batches
+from dataset_builders.storage import MAKES_TASKS, PARSES, SENTENCES, code_hash, read_batch, write_batches
 from model_cards.record import fingerprint
 from model_kit.folders import replacing_file
 from model_kit.progress import new_bar
@@ -53,7 +53,7 @@ class ParsedCorpus:
         pairs, size = np.load(self.folder / PAIRS_FILE, mmap_mode="r"), self.settings.shard_rows
         return np.array(pairs if shard is None else pairs[shard * size : (shard + 1) * size])
 
-    def look_up(self, numbers: NDArray[np.int32], column: str) -> list[Any]:
+    def look_up(self, numbers: np.ndarray, column: str) -> list[Any]:
         """A column of the sentences with these numbers."""
         shards, rows = np.divmod(numbers, self.settings.shard_rows)
         found = np.empty(len(numbers), object)
@@ -109,7 +109,7 @@ def _parse_shard(parsed: ParsedCorpus, cache: ParseCache, pretokenized: bool, nu
         parses, new = cache.parse([row["text"] for row in group], pretokenized or has_words)
         count += new
         for row in group:
-            row |= {name: value for name, value in parses[row["text"]].items() if row[name] is None}
+            row |= {name: parses[row["text"]][name] for name in PARSES.names if row[name] is None}
     write_batches(parsed.shard_path(number), [pa.RecordBatch.from_pylist(rows, SENTENCES)])
     return count
 

@@ -48,12 +48,12 @@ def _read(corpus: Corpus, planner: Planner) -> tuple[Ints, Ints]:
     return np.array(draws).reshape(-1, 3), np.array(splits)
 
 
-def _chosen(same: Ints, splits: Ints, has_exemplar: Ints, both_directions: bool) -> tuple[Ints, Ints]:
+def _chosen(same: Ints, splits: Ints, has_exemplar: np.ndarray, both_directions: bool) -> tuple[Ints, Ints]:
     """The pairs to keep, and those to add reversed. The user's own held-out rows stay exactly as they are."""
     training = np.flatnonzero(splits == TRAIN)
     firsts = training[np.unique(same[training], axis=0, return_index=True)[1]]
     kept = np.sort(np.concatenate([firsts, np.flatnonzero(splits != TRAIN)]))
-    turned = np.sort(firsts[has_exemplar[firsts] == 0]) if both_directions else firsts[:0]
+    turned = np.sort(firsts[~has_exemplar[firsts]]) if both_directions else firsts[:0]
     count = same.max(initial=0) + 1
     known = same[firsts, SOURCE] * count + same[firsts, TARGET]
     return kept, turned[~np.isin(same[turned, TARGET] * count + same[turned, SOURCE], known)]

@@ -1,7 +1,7 @@
 """Find the sentence whose shape is nearest to another's. The distances are those of a full scan.
 
-Equal shapes are compared once. The counts of two shapes' labels give a lower bound of their distance,
-so candidates are tried in the order of that bound, until it reaches the best distance found.
+Equal shapes are compared once. The sizes of two shapes and the counts of their labels give a lower
+bound of their distance, and a candidate whose bound reaches the best distance so far is passed over.
 """
 
 import os
@@ -12,28 +12,30 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from dataset_builders.levenshtein import Tokens, distance, pattern_of
+from dataset_builders.levenshtein import LANES, START, VALUE, Tokens, prepare, within
 from dataset_builders.shapes import CLOSE, Shapes
 
 Ints = NDArray[np.int64]
 
 _COUNTED_LABELS = 128
 _MOST = 127
+_LIKELY = 2
 _QUERIES_A_JOB = 256
 _FAR = 1 << 20
 
 
 class _Groups(NamedTuple):
-    """Sentences of one length and shape form a group. Groups are sorted by length, then by size."""
+    """Sentences of one length and shape form a group. Groups are sorted by their nodes, then by length."""
 
     members: Ints
     member_starts: Ints
     tokens: Tokens
     starts: Ints
     keys: Ints
-    """`length * _FAR + nodes`."""
+    """`nodes * _FAR + length`."""
     counts: NDArray[np.uint8]
     """By label, then by group. Labels past `_COUNTED_LABELS` share rows, which only loosens the bound."""
+    most_nodes: int
 
 
 @numba.njit(cache=True, nogil=True)
@@ -67,61 +69,66 @@ def _allowed(shapes: Shapes, members: Ints, source: int, target: int, draw: int,
 
 
 @numba.njit(cache=True, nogil=True)
-def _lacking(counts: NDArray[np.uint8], wanted: NDArray[np.uint8], low: int, high: int, out: NDArray[np.uint8]) -> None:
+def _lacking(counts: NDArray[np.uint8], wanted: NDArray[np.uint8], low: int, high: int) -> NDArray[np.uint8]:
     """For each group, how many of the wanted labels it lacks. A sum that overflows is smaller, so still a bound."""
-    part = out[low:high]
-    part[:] = 0
+    lacking = np.zeros(high - low, np.uint8)
     for label in range(len(wanted)):
-        if count := wanted[label]:
-            row = counts[label, low:high]
+        if wanted[label]:
+            count, row = wanted[label], counts[label, low:high]
             for at in range(len(row)):
-                part[at] += np.uint8(count - min(count, row[at]))
+                lacking[at] += np.uint8(count - min(count, row[at]))
+    return lacking
+
+
+@numba.njit(cache=True, nogil=True)
+def _choose(values: NDArray[np.uint8], least: int, most: int, turn: int) -> Ints:
+    """The places of the values within the limits, starting at a turn of the array."""
+    chosen, count = np.empty(len(values) + 1, np.int64), np.uint64(0)
+    for start, end in ((turn, len(values)), (0, turn)):
+        for at in range(start, end):
+            chosen[count] = at
+            count += np.uint64(np.uint64(values[np.uint64(at)] - least) < np.uint64(max(most - least + 1, 0)))
+    return chosen[:count]
+
+
+@numba.njit(cache=True, nogil=True)
+def _nearest(shapes: Shapes, groups: _Groups, query: Ints, alphabet: int, window: int, max_overlap: float) -> tuple:
+    source, target, floor, draw = query
+    shape = shapes.tokens[shapes.starts[target] : shapes.starts[target + 1]]
+    (pattern, lanes), size, starts = prepare(shape, alphabet), len(shape), groups.starts
+    wanted = _count_labels(shape, np.array([0, size])).ravel()
+    found, best = -1, _FAR
+    for step in range(2 * max(size // 3, groups.most_nodes) + 2):
+        # The first two steps have the target's size, and try the likeliest groups first. Then sizes spread out.
+        more = step // 2 * (1 if (step + draw) % 2 else -1)
+        enough = max(3 * abs(more), floor)  # a node is three tokens
+        if best <= enough:
+            break
+        key = (size // 3 + more) * _FAR + shapes.lengths[target]
+        low, high = np.searchsorted(groups.keys, key - window), np.searchsorted(groups.keys, key + window + 1)
+        least, most = _LIKELY + 1 if step == 1 else 0, best - 1 - max(3 * more, -2 * more) if step else _LIKELY
+        chosen = _choose(_lacking(groups.counts, wanted, low, high), least, most, draw % max(high - low, 1))
+        for done in range(0, len(chosen), LANES):
+            if best <= enough:
+                break
+            used = min(len(chosen) - done, LANES)
+            for lane in range(used):
+                lanes[START, lane] = starts[low + chosen[done + lane]]
+            for lane in range(within(pattern, size, lanes, used, groups.tokens, size + 3 * more, best - 1)):
+                if floor <= np.int64(lanes[VALUE, lane]) < best:
+                    group = np.searchsorted(starts, np.int64(lanes[START, lane]))
+                    members = groups.members[groups.member_starts[group] : groups.member_starts[group + 1]]
+                    member = _allowed(shapes, members, source, target, draw, max_overlap)
+                    if member >= 0:
+                        found, best = member, int(np.int64(lanes[VALUE, lane]))
+    return found, best if found >= 0 else -1
 
 
 @numba.njit(cache=True, nogil=True)
 def _search(shapes: Shapes, groups: _Groups, queries: Ints, alphabet: int, window: int, max_overlap: float) -> Ints:
-    found = np.full((len(queries), 2), -1, np.int64)
-    lacking = np.empty(len(groups.keys), np.uint8)
-    tokens, starts = groups.tokens, groups.starts
+    found = np.empty((len(queries), 2), np.int64)
     for at in range(len(queries)):
-        source, target, floor, draw = queries[at]
-        shape = shapes.tokens[shapes.starts[target] : shapes.starts[target + 1]]
-        pattern, size, length = pattern_of(shape, alphabet), len(shape), shapes.lengths[target]
-        wanted = _count_labels(shape, np.array([0, size]))[:, 0].copy()
-        runs = []
-        best, bound = _FAR, 0
-        first, last = np.searchsorted(groups.keys, np.array([length - window, length + window + 1]) * _FAR)
-        left = last - first
-        while left and max(bound, floor) < best:
-            # A node more or less costs three edits, so other sizes join the search as the bound grows.
-            if bound % 3 == 0:
-                for more in range(-(bound // 3), bound // 3 + 1, max(2 * (bound // 3), 1)):
-                    for words in range(length - window, length + window + 1):
-                        key = words * _FAR + max(size // 3 + more, 0)
-                        low, high = np.searchsorted(groups.keys, key), np.searchsorted(groups.keys, key + 1)
-                        if low < high:
-                            _lacking(groups.counts, wanted, low, high, lacking)
-                            runs.append((low, high, 3 * more if more > 0 else -2 * more, bound))
-            for turn in range(len(runs)):
-                low, high, fixed, opened = runs[(draw + turn) % len(runs)]
-                most, middle = bound - fixed, low + draw % (high - low)
-                least = 0 if opened == bound else most
-                for step in range(high - low):
-                    group = np.uint64(middle + step if middle + step < high else middle + step - (high - low))
-                    if least <= lacking[group] <= most:
-                        left -= 1
-                        edits = distance(pattern, size, tokens, starts[group], starts[group + np.uint64(1)], best - 1)
-                        if floor <= edits < best:
-                            members = groups.members[
-                                groups.member_starts[group] : groups.member_starts[group + np.uint64(1)]
-                            ]
-                            if (member := _allowed(shapes, members, source, target, draw, max_overlap)) >= 0:
-                                found[at, 0], found[at, 1], best = member, edits, edits
-                                if best <= max(bound, floor):
-                                    break
-                if best <= max(bound, floor):
-                    break
-            bound += 1
+        found[at, 0], found[at, 1] = _nearest(shapes, groups, queries[at], alphabet, window, max_overlap)
     return found
 
 
@@ -131,7 +138,7 @@ class ShapeIndex:
         self.shapes, self.window, self.max_overlap = shapes, window, max_overlap
         self._alphabet = int(shapes.tokens.max()) + 1
         members: dict[tuple[int, bytes], list[int]] = {}
-        keys = shapes.lengths * _FAR + np.diff(shapes.starts) // 3
+        keys = np.diff(shapes.starts) // 3 * _FAR + shapes.lengths
         for sentence, key in zip(candidates.tolist(), keys[candidates].tolist(), strict=True):
             members.setdefault((key, shapes.shape(sentence).tobytes()), []).append(sentence)
         order = sorted(members)
@@ -144,6 +151,7 @@ class ShapeIndex:
             starts,
             np.array([key for key, _ in order], np.int64),
             _count_labels(tokens, starts),
+            int(np.diff(starts).max(initial=0)) // 3,
         )
 
     def search(self, sources: Ints, targets: Ints, draws: Ints, floors: Ints | None = None) -> tuple[Ints, Ints]:
@@ -153,7 +161,9 @@ class ShapeIndex:
         with both sides. The pair's draw, a random number, breaks ties.
         """
         queries = np.column_stack([sources, targets, np.zeros_like(draws) if floors is None else floors, draws])
-        order = np.argsort(self.shapes.lengths[targets], kind="stable")  # neighbours use the same memory
+        order = np.argsort(
+            self.shapes.starts[targets + 1] - self.shapes.starts[targets], kind="stable"
+        )  # neighbours use the same memory
 
         def work(rows: Ints) -> Ints:
             return _search(self.shapes, self._groups, queries[rows], self._alphabet, self.window, self.max_overlap)

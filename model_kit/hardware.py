@@ -38,7 +38,8 @@ class Hardware:
             torch.set_num_threads(threads)
 
     def __str__(self) -> str:
-        name = f"{torch.get_num_threads()} CPU threads" if self.device == "cpu" else self.device.upper()
+        threads = torch.get_num_threads()
+        name = f"{threads} CPU thread{'s' * (threads > 1)}" if self.device == "cpu" else self.device.upper()
         return f"{name}, {'bf16' if self.bf16 else 'fp32'}"
 
 

@@ -34,7 +34,7 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 # Bytes that do not decode become NUL, which no text holds, so that the error can name their line.
-codecs.register_error("scpg-nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error("scpg-nul", lambda error: ("\0", error.end))
 
 
 class InputFile:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import pyarrow.parquet as pq
 import zss
 from hypothesis import strategies as st
 
@@ -55,6 +56,14 @@ def assert_rows_stay_in_place(parser):
         assert list(parse.dependencies.tokens) == parse.tree.words()
         assert list(parse.dependencies.tags) == parse.tree.tags()
     return parses
+
+
+def rows_in(out):
+    """The rows of a build's folder, by `dataset/config/split`."""
+    return {
+        f"{path.parent.relative_to(out).as_posix()}/{path.name.partition('-')[0]}": pq.read_table(path).to_pylist()
+        for path in sorted(out.glob("[a-z]*/*/*.parquet"))
+    }
 
 
 def run_python(code, cwd, without_us=False):

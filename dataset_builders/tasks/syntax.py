@@ -13,7 +13,8 @@ _OFFSETS = range(-3, 4)
 
 def _phrases(tree: Tree, size: int) -> list[Span]:
     """In pre-order, with the root and without tags."""
-    inner = sorted(phrase_spans(tree)[::-1], key=lambda span: (span.start, -span.end))
+    inner = phrase_spans(tree)[::-1]  # so that the upper of two phrases over the same words stays first
+    inner.sort(key=lambda span: (span.start, -span.end))
     return [Span(tree.label, 0, size), *inner]
 
 

@@ -1,106 +1,106 @@
 import json
-from itertools import combinations
+from statistics import fmean, median_low
 
 import datasets
 import pytest
-from nltk import edit_distance as levenshtein
 
-from dataset_builders import Corpus, DataSettings, Pair, ScpgPairs, ScpgTriplets, build_datasets
-from dataset_builders.splits import sentence_key, split_pairs
+from dataset_builders import DEPENDENCIES, PAIRS, PRETRAINING, TASKS, TRIPLETS, Corpus, build_datasets, read_corpus
+from dataset_builders.plan import sentence_key
 from syntax_parsers import split_words
-from syntax_trees import InputError, read_tree, template
-from syntax_trees.edit_distance import edit_distance
-
-SETTINGS = DataSettings(min_ted_quantile=0.25)
+from syntax_trees import InputError, prune, read_tree, template, write_template
+from tests.support import rows_in, zss_distance
 
 
-@pytest.fixture(scope="module")
-def builder(sample, parser, tmp_path_factory):
-    cache = str(tmp_path_factory.mktemp("cache"))
-    triplets = ScpgTriplets(ScpgPairs(Corpus(sample.pairs[:200]), parser, SETTINGS, cache_dir=cache), cache_dir=cache)
-    triplets.download_and_prepare()
-    return triplets
+def test_the_sample_is_large_and_varied(pairs):
+    assert len({sentence_key(text) for pair in pairs for text in pair}) >= 1000
 
 
-def test_the_sample_is_large_and_varied(sample):
-    assert len({sentence_key(text) for pair in sample.pairs for text in pair[:2]}) >= 1000
-    assert not sample.skipped
+def test_every_dataset_and_format(build, pairs, tmp_path):
+    built, rows = build(pairs[:100])
+    assert list(built.records) == [PAIRS, TRIPLETS, PRETRAINING, DEPENDENCIES]
+    assert datasets.get_dataset_config_names(str(tmp_path / PRETRAINING)) == ["stage1", "stage2", *TASKS]
+    loaded = datasets.load_dataset(str(tmp_path / PRETRAINING), "pos_tagging", streaming=True)
+    assert list(loaded["test"]) == rows[f"{PRETRAINING}/pos_tagging/test"]
+    assert list(rows[f"{DEPENDENCIES}/default/test"][0]) == ["tokens", "heads", "relations"]
 
+    def tree_prompt(row, side):
+        shape = write_template(read_tree(row[f"{side}_tree"]), spelling="dsmt")
+        return {"input": f"{row['source']} <sep> {prune(read_tree(row['source_tree']))} <sep> {shape}"}
 
-def test_trees_hold_their_sentences(builder):
-    rows = builder.as_dataset()["train"].to_list()
-    assert len(rows) > 100
-    assert list(builder.as_streaming_dataset()["train"]) == rows
-    for row in rows:
+    for row, prompt in zip(rows[f"{PAIRS}/default/train"], rows[f"{PAIRS}/target_based/train"], strict=True):
+        assert prompt == tree_prompt(row, "target") | {"target": row["target"]}
+    configs = (rows[f"{TRIPLETS}/{config}/train"] for config in ("default", "scpg_c", "scpg_s"))
+    for row, with_tree, with_sentence in zip(*configs, strict=True):
         for side in ("source", "exemplar", "target"):
             assert read_tree(row[f"{side}_tree"]).words() == split_words(row[side])
+        assert with_tree == tree_prompt(row, "exemplar") | {"target": row["target"]}
+        assert with_sentence["input"].endswith(f"{row['source']} template sentence: {row['exemplar']}")
+        assert with_sentence["target"] == f"{row['target']} <tgt> {prune(read_tree(row['exemplar_tree']))}"
 
 
-def test_exemplars_are_the_nearest_allowed_training_sentences(builder):
-    def shape(tree):
-        return str(template(tree, None)).replace("(", " ( ").replace(")", " ) ").split()
-
-    def f1(a, b):
-        first, second = ([word.lower() for word in tree.words() if any(map(str.isalnum, word))] for tree in (a, b))
-        shared = sum(min(first.count(word), second.count(word)) for word in set(first))
-        return 2 * shared / (len(first) + len(second))
-
-    pairs, triplets = builder.pairs.as_dataset(), builder.as_dataset()
-    pool = {read_tree(text) for side in ("source_tree", "target_tree") for text in pairs["train"][side]}
-    for row in [*triplets["test"], *triplets["train"].select(range(4))]:
-        source, exemplar, target = (read_tree(row[f"{side}_tree"]) for side in ("source", "exemplar", "target"))
-        allowed = [
-            tree
-            for tree in pool
-            if abs(len(tree.words()) - len(target.words())) <= 2 and max(f1(tree, source), f1(tree, target)) <= 0.5
-        ]
-        assert exemplar in allowed
-        distances = {tree: levenshtein(shape(tree), shape(target)) for tree in allowed}
-        assert distances[exemplar] == min(distances.values())
-        least = builder.mined.statistics["least TED of source and target"]
-        assert edit_distance(template(source, None), template(target, None)) >= least > 0
+def distances(rows, a, b, height=None):
+    return [zss_distance(*(template(read_tree(row[f"{side}_tree"]), height) for side in (a, b))) for row in rows]
 
 
-def test_no_sentence_crosses_splits():
-    pairs = [Pair(f"s{n}", f"s{n + 1}") for n in range(300) if n % 4] + [Pair(f"S{n}!", f"t{n}") for n in range(99)]
-    splits = split_pairs(pairs, DataSettings(), seed=1)
-    assert sorted(pair for rows in splits.values() for pair in rows) == sorted(pairs)
-    sentences = [{sentence_key(text) for pair in rows for text in pair[:2]} for rows in splits.values()]
-    assert all(a and b and not a & b for a, b in combinations(sentences, 2))
-    assert splits == split_pairs(pairs, DataSettings(), seed=1) != split_pairs(pairs, DataSettings(), seed=2)
+def test_pairs_below_the_median_distance_make_no_triplet(build, pairs):
+    _, rows = build(pairs[:60], datasets=(PAIRS, TRIPLETS))
+    of_pairs, of_triplets = (distances(rows[f"{name}/default/train"], "source", "target") for name in (PAIRS, TRIPLETS))
+    assert min(of_triplets) == median_low(of_pairs) > min(of_pairs)
 
 
-def test_a_rebuilt_folder_never_serves_stale_rows(sample, parser, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for pairs in (sample.pairs[:100], sample.pairs[100:200]):
-        build_datasets(Corpus(pairs), parser, tmp_path / "dsmt", SETTINGS)
-        for name in ("dsmt/scpg-pairs", "dsmt/scpg-triplets"):
-            loaded = datasets.load_dataset(name)
+def test_spread_exemplars_are_further_and_the_card_has_both(build, pairs):
+    measured = {}
+    for kind in ("nearest", "spread"):
+        built, rows = build(pairs[:400], datasets=TRIPLETS, exemplars=kind, min_ted_quantile=0.8)
+        triplets = [row for name, split in rows.items() if "/default/" in name for row in split]
+        measured[kind] = fmean(distances(triplets, "exemplar", "target", 5))
+        stated = built.records[TRIPLETS].exemplars
+        assert len(stated) == 2
+        assert stated[f"{kind} (used)"]["mean TED to it"] == pytest.approx(measured[kind], abs=0.01)
+    assert measured["spread"] > measured["nearest"]
+
+
+def test_a_treebank_keeps_its_own_trees(build, tmp_path_factory):
+    trees = [f"(ROOT (S (XX we) (XX saw) (XX cat{n}) (YP (XX right) (XX here))))" for n in range(30)]
+    path = tmp_path_factory.mktemp("treebank") / "trees.mrg"
+    path.write_text("\n".join([*trees, "(ROOT " + "(X " * 200 + "(NN a)" + ")" * 201]))
+    built, rows = build(read_corpus(path), datasets=PRETRAINING, task_configs="pruned_tree_completion")
+    assert sorted(row["target"] for split in rows.values() for row in split) == sorted(trees)
+    assert (built.parsed, built.records[PRETRAINING].dropped) == (0, {"the tree is over 100 levels deep": 1})
+
+
+def test_a_rebuilt_folder_never_serves_stale_rows(build, pairs, tmp_path):
+    for some in (pairs[:100], pairs[100:200]):
+        build(some, datasets=(PAIRS, TRIPLETS))
+        for name in (PAIRS, TRIPLETS):
+            loaded = datasets.load_dataset(str(tmp_path / name))
             assert list(loaded) == ["train", "validation", "test"]
-            assert set(loaded["train"]["source"]) <= {pair.source for pair in pairs}
+            assert set(loaded["train"]["source"]) <= {source for source, _ in some}
 
 
-def test_a_second_build_parses_nothing(sample, parser, tmp_path, monkeypatch):
-    corpus = Corpus(sample.pairs[:100])
-    first = build_datasets(corpus, parser, tmp_path, SETTINGS)
-    monkeypatch.setattr(parser, "parse_words", None)
-    assert build_datasets(corpus, parser, tmp_path, SETTINGS) == first
+def test_editing_one_line_parses_one_line(pairs, parser, tmp_path):
+    first, second = (build_datasets(Corpus.of(pairs[:50]), parser, tmp_path) for _ in range(2))
+    assert (first.parsed, second.parsed, second.records) == (100, 0, first.records)
+    edited = build_datasets(Corpus.of([(pairs[0][0], "Zebras sleep standing."), *pairs[1:50]]), parser, tmp_path)
+    assert edited.parsed == 1
+    trees = [
+        row["target_tree"] for name, rows in rows_in(tmp_path).items() if f"{PAIRS}/default" in name for row in rows
+    ]
+    assert sum("Zebras" in tree for tree in trees) == 1
 
 
-def test_unusable_rows_are_counted_and_listed(sample, parser, tmp_path):
-    bad = [Pair("a " * 61, "b", 901), Pair("Hi there.", "hi there", 902), Pair("?", "a", 903), sample.pairs[0]]
-    pairs, triplets = build_datasets(Corpus(sample.pairs[:100] + bad), parser, tmp_path, SETTINGS)
-    assert pairs.dropped == {"too long": 1, "target equals source": 1, "no letter or digit": 1, "repeated pair": 1}
+def test_unusable_rows_are_counted_and_listed(build, pairs, tmp_path):
+    built, _ = build([*pairs[:100], ("a " * 61, "b"), ("Hi there.", "hi there"), ("?", "a"), pairs[0]])
+    reasons = ["too long", "target equals source", "no letter or digit", "repeated pair"]
+    assert built.records[PAIRS].dropped == dict.fromkeys(reasons, 1)
+    triplets = built.records[TRIPLETS]
     assert sum(triplets.rows.values()) + sum(triplets.dropped.values()) == 104
     listed = [json.loads(line) for line in (tmp_path / "skipped-rows.jsonl").read_text().splitlines()]
-    assert {"row": 901, "reason": "too long"} in listed
+    assert [(row["row"], row["reason"]) for row in listed] == list(enumerate(reasons, 101))
 
 
-def test_a_failed_build_keeps_the_old_datasets(sample, parser, tmp_path):
-    build_datasets(Corpus(sample.pairs[:100]), parser, tmp_path, SETTINGS)
-    before = sorted(tmp_path.rglob("*"))
-    with pytest.raises(InputError, match="only 5 usable pairs"):
-        build_datasets(Corpus(sample.pairs[:5]), parser, tmp_path)
-    with pytest.raises(InputError, match="found no exemplar"):
-        build_datasets(Corpus([Pair(f"we saw a cat {n}", f"a cat we saw {n}") for n in range(40)]), parser, tmp_path)
-    assert sorted(tmp_path.rglob("*")) == before
+def test_a_failed_build_keeps_the_old_datasets(build, pairs, tmp_path):
+    _, before = build(pairs[:100])
+    with pytest.raises(InputError, match="scpg-triplets would have no training rows"):
+        build([(f"we saw a cat {n}", f"a cat we saw {n}") for n in range(40)], datasets=(PAIRS, TRIPLETS))
+    assert rows_in(tmp_path) == before

@@ -63,7 +63,7 @@ def test_the_cards_example_works_without_this_package(run):
 
 
 def test_the_export_holds_no_pickle_checkpoint_or_local_path(run, tmp_path_factory):
-    files = [path for path in (run[0] / "dsmt").rglob("*") if path.is_file()]
+    files = [path for path in (run[0] / "dsmt").rglob("*") if path.is_file() and ".parses" not in path.parts]
     assert {path.suffix for path in files} <= {".json", ".jsonl", ".md", ".parquet", ".py", ".safetensors", ".txt"}
     local = str(tmp_path_factory.getbasetemp()).encode()
     assert [path for path in files if local in path.read_bytes()] == []

@@ -19,7 +19,7 @@ FILES = "--references ref --sources src"
 def columns(sample, parser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("syntax_parsers.builtin.parser.BuiltinParser", lambda: parser)
-    sources, references = ([pair[side] for pair in sample.pairs[:24]] for side in (0, 1))
+    sources, references = ([pair[side] for pair in list(sample)[:24]] for side in (0, 1))
     columns = {"src": sources, "ref": references, "bad": [HOSTILE, "", "word " * 300, *sources[3:]]}
     columns |= {f"mix{count}": references[:count] + sources[count:] for count in (2, 4, 18, 20)}
     for name, rows in columns.items():

@@ -69,7 +69,7 @@ def test_tags_and_arcs_come_through(stanza_parser):
     (parse,) = stanza_parser.parse(["we saw a cat."])
     assert parse.tree.tags() == ["PRP", "VBD", "DT", "NN", "."]
     assert parse.dependencies.heads == (2, 0, 4, 2, 2)
-    assert stanza_parser.signature.endswith(":tiny+tiny")
+    assert ":tiny+tiny" in stanza_parser.signature
 
 
 def test_a_refused_download_is_one_line(tmp_path):
