@@ -55,6 +55,7 @@ def main(names: list[str]) -> None:
         start = perf_counter()
         parser.parse(questions, True, lambda done, total, times=times: times.append(perf_counter()))
         seconds = perf_counter() - start
+        del times[0]  # the call before any work
         print(f"  {len(times)} distinct QQP questions: {len(times) / seconds:.0f} a second", flush=True)
         if name.startswith("corenlp"):
             print(f"  without the start of Java: {len(times) / (times[-1] - times[0]):.0f} a second")

@@ -87,6 +87,8 @@ class Parser(ABC):
         distinct = sorted(set(filter(None, sentences)), key=lambda words: (len(words), words))
         parses: dict[tuple[str, ...], Parse] = {(): BLANK}
         if distinct:
+            if progress:
+                progress(0, len(distinct))
             for done, (words, parse) in enumerate(zip(distinct, self.parse_words(distinct), strict=True), 1):
                 parses[words] = parse
                 if progress:
