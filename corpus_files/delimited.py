@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 
@@ -33,19 +34,40 @@ def _quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Ro
         ) from None
 
 
-def _bare_rows(lines: Iterable[str]) -> Iterator[Row]:
-    return (Row(number, trimmed(line.split("\t"))) for number, line in enumerate(lines, 1))
+def _bare_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    return (Row(number, trimmed(line.split(separator))) for number, line in enumerate(lines, 1))
 
 
-def _uses_quoting(lines: Iterable[str]) -> bool:
-    """Most TSV has bare quotes. In a spreadsheet's TSV, every cell that holds a quote is quoted."""
+def _tsv_is_quoted(lines: Iterable[str]) -> bool:
+    """Most TSV has bare quotes. In a spreadsheet's TSV, every cell that holds a quote is quoted.
+
+    A quoted cell with both tabs and line breaks is taken to be several rows between two bare quotes.
+    """
     seen = inside = False
     for line in lines:
+        if inside and "\t" in line.partition('"')[0]:
+            return False
         if '"' in line:
-            if not (match := _WELL_QUOTED.fullmatch(f'"{line}' if inside else line)):
+            match = _WELL_QUOTED.fullmatch(f'"{line}' if inside else line)
+            if not match or "\t" in (match["open"] or ""):
                 return False
             seen, inside = True, bool(match["open"])
     return seen and not inside
+
+
+def _csv_is_bare(lines: Callable[[], Iterable[str]], separator: str) -> bool:
+    """Whether it is no valid CSV, but splits evenly if quotes are text, and then has no cell in quotes."""
+    widths = set()
+    for line in filter(str.strip, lines()):
+        cells = [cell.strip() for cell in line.split(separator)]
+        widths.add(len(cells))
+        if len(widths) > 1 or any(cell[1:] and cell[0] == cell[-1] == '"' for cell in cells):
+            return False
+    try:
+        deque(_quoted_rows("", lines(), separator), maxlen=0)
+    except InputError:
+        return True
+    return False
 
 
 def _sample(file: InputFile) -> list[str]:
@@ -54,7 +76,9 @@ def _sample(file: InputFile) -> list[str]:
 
 def _even_rows(lines: list[str], separator: str) -> int:
     """The most lines that split into the same number of cells."""
-    widths = Counter(len(cells) for cells in csv.reader(lines, delimiter=separator))
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):  # a quote that never closes
+        widths.update(map(len, csv.reader(lines, delimiter=separator)))
     return max((rows for width, rows in widths.items() if width > 1), default=0)
 
 
@@ -89,6 +113,8 @@ def delimited_table(file: InputFile) -> Table:
 
     @cache
     def is_bare() -> bool:
-        return separator == "\t" and not _uses_quoting(lines())
+        return not _tsv_is_quoted(lines()) if separator == "\t" else _csv_is_bare(lines, separator)
 
-    return Table(file.name, lambda: _bare_rows(lines()) if is_bare() else _quoted_rows(file.name, lines(), separator))
+    return Table(
+        file.name, lambda: _bare_rows(lines(), separator) if is_bare() else _quoted_rows(file.name, lines(), separator)
+    )

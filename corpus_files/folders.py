@@ -107,5 +107,6 @@ def folder_corpus(folder: Path, columns: Sequence[str] = ()) -> Corpus:
             paths[split] += _files(path)
     for splits in (SPLITS, [""]):
         if parts := [(split, corpus) for split in splits if (corpus := _split_corpus(split, paths[split], columns))]:
-            return join(parts, str(folder))
+            unsplit = [path for path in paths[""] if splits == SPLITS and extension(path.name) in _CORPUS_FILES]
+            return join(parts, str(folder), [f"Not read, as no split is named: {_names(unsplit)}."] if unsplit else [])
     raise InputError(f"{folder} holds no corpus; name its files like train.csv, or like train.src and train.tgt")

@@ -19,7 +19,9 @@ _PAIR_NAMES = [
     *[(f"{stem}{a}", f"{stem}{b}") for stem in _NUMBERED for a, b in ("12", "ab")],
     *[("1string", "2string"), ("originalsentence", "paraphrase"), ("originaltext", "paraphrase")],
 ]
-_LABEL_NAMES = ("label", "quality", "isduplicate", "isparaphrase")
+_LABEL_NAMES = ("label", "labels", "quality", "isduplicate", "isparaphrase")
+_SPLIT_NAMES = ("split", "partition")
+OPTIONAL_NAMES = frozenset({*_LABEL_NAMES, *_SPLIT_NAMES, "exemplar"})
 
 
 @dataclass(frozen=True)
@@ -63,12 +65,13 @@ def _with_header(table: Table, header: Row, places: list[int]) -> Layout:
     def place(*names: str) -> int | None:
         return next((keys.index(name) for name in names if name in keys and keys.index(name) not in places), None)
 
-    split = place("split", "partition")
+    split = place(*_SPLIT_NAMES)
     cells = [row.cells[split] for row in _below(table, header) if split is not None and split < len(row.cells)]
-    split = split if any(map(split_called, cells)) else None
+    split = split if any(map(split_called, cells)) or not any(cells) else None
     if len(places) == 1:
         return Layout(header, len(keys), places[0], split=split)
-    return Layout(header, len(keys), places[0], places[1], place("exemplar"), place(*_LABEL_NAMES), split)
+    label = places[2] if places[2:] else place(*_LABEL_NAMES)
+    return Layout(header, len(keys), places[0], places[1], place("exemplar"), label, split)
 
 
 def _width(table: Table) -> int:
@@ -84,7 +87,8 @@ def _apparent_header(table: Table, places: Sequence[int]) -> Row | None:
     """The first full row, if it has short names where sentences follow."""
     first = _first_full_row(table)
     names = [first.cells[place] for place in places]
-    short = all(name.count(" ") < 2 and not name.endswith(tuple(".?!")) for name in names)
+    spaces = 0 if _width(table) == 1 else 1  # a lone "Hello there" is a sentence
+    short = all(name.count(" ") <= spaces and not name.endswith(tuple(".?!")) for name in names)
     return first if not first.number or (short and set(places) <= _text_columns(_below(table, first))) else None
 
 
@@ -99,7 +103,7 @@ def _refusal(table: Table, what: str) -> InputError:
 
 def _chosen_layout(table: Table, columns: Sequence[str]) -> Layout:
     names = [name_key(column) for column in columns]
-    if len(columns) == 2 and names[0] == names[1]:
+    if len(columns) > 1 and names[0] == names[1]:
         raise InputError(f"--columns names {columns[0]!r} twice; give the source's column, then the target's")
     if not all(column.isdecimal() and len(column) < 9 and 0 < int(column) <= _width(table) for column in columns):
         if found := find_header(table, [names]):
@@ -107,9 +111,10 @@ def _chosen_layout(table: Table, columns: Sequence[str]) -> Layout:
         raise _refusal(table, f"no column {' with '.join(map(repr, columns))}")
     places = [int(column) - 1 for column in columns]
     known = find_header(table, _PAIR_NAMES)
-    if header := known[0] if known else _apparent_header(table, places):
+    if header := known[0] if known else _apparent_header(table, places[:2]):
         return _with_header(table, header, places)
-    return Layout(None, max(len(row.cells) for row in table.sample), *places)
+    roles = dict(zip(("source", "target", "label"), places, strict=False))
+    return Layout(None, max(len(row.cells) for row in table.sample), **roles)
 
 
 def names_a_pair(cells: Sequence[str]) -> bool:
@@ -121,8 +126,15 @@ def has_known_header(table: Table) -> bool:
     return find_header(table, _PAIR_NAMES) is not None
 
 
+def _is_bare_pairs(table: Table) -> bool:
+    """Whether two columns are both sentences from their first row on, and not names, numbers or labels."""
+    is_header = _apparent_header(table, [0, 1]) or not any(" " in cell for cell in _first_full_row(table).cells)
+    has_numbers = any(all(row.cells[at].isdecimal() for row in table.sample if row.cells[1:]) for at in (0, 1))
+    return not is_header and not has_numbers and len(_text_columns(table.sample)) != 1
+
+
 def find_layout(table: Table, columns: Sequence[str] = ()) -> Layout:
-    """`columns` names the source and the target, or one column of sentences; numbers count from 1."""
+    """`columns` names the source, the target and perhaps the label, or one column of sentences."""
     if not table.sample:
         raise InputError(f"{table.name} is empty; give a file with a sentence or a pair in each row")
     if columns:
@@ -134,10 +146,6 @@ def find_layout(table: Table, columns: Sequence[str] = ()) -> Layout:
             return _with_header(table, *found)
     elif (width := _width(table)) == 1:
         return Layout(_apparent_header(table, [0]), 1, 0)
-    elif width == 2:
-        first = _first_full_row(table)
-        is_header = _apparent_header(table, [0, 1]) or not any(" " in cell for cell in first.cells)
-        has_numbers = any(all(row.cells[at].isdecimal() for row in table.sample if row.cells[1:]) for at in (0, 1))
-        if not is_header and not has_numbers and len(_text_columns(table.sample)) != 1:
-            return Layout(None, 2, 0, 1)
+    elif width == 2 and _is_bare_pairs(table):
+        return Layout(None, 2, 0, 1)
     raise _refusal(table, "cannot tell the source and target columns")

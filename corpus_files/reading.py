@@ -12,9 +12,11 @@ from corpus_files.folders import folder_corpus
 from corpus_files.hub import dataset_corpus, hub_corpus, looks_like_hub_id
 from corpus_files.joining import join
 from corpus_files.line_entries import parallel_corpus
-from corpus_files.tables import split_off_part
+from corpus_files.tables import extension, split_off_part
 from syntax_trees import InputError
 from syntax_trees.text_files import STDIN, InputFile
+
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx")
 
 
 def _read(data: Any, columns: Sequence[str], targets: Sequence[str | Path] = ()) -> Corpus:
@@ -29,6 +31,8 @@ def _read(data: Any, columns: Sequence[str], targets: Sequence[str | Path] = ())
     name, part = split_off_part(str(data))
     path = Path(name)
     if targets:
+        if tables := [str(file) for file in (name, *targets) if extension(str(file)) in _TABLES]:
+            raise InputError(f"{tables[0]} is a table, and --targets pairs plain lines; put both columns in one table")
         corpus = parallel_corpus(InputFile(name), list(map(InputFile, targets)))
     elif path.is_dir():
         corpus = folder_corpus(path, columns)
@@ -44,6 +48,7 @@ def read_corpus(
     data: Any,
     columns: Sequence[str] | str | None = None,
     *,
+    label: str | None = None,
     targets: Sequence[str | Path] = (),
     validation: Any = None,
     test: Any = None,
@@ -51,11 +56,16 @@ def read_corpus(
     """Open pairs, single sentences or a treebank: a file, a folder, a Hub id, a `Dataset` or a list.
 
     `columns` names a table's source and target, or its one column of sentences; numbers count from 1.
+    `label` names the column that marks the paraphrases.
     `targets` are files parallel to `data`. `validation` and `test` are the user's own splits, of the same kinds.
     """
     names = [columns] if isinstance(columns, str) else list(columns or ())
     if len(names) > 2:
         raise InputError(f"{len(names)} columns are named; give the source and the target, or one of sentences")
+    if label is not None:
+        if len(names) != 2:
+            raise InputError("with --label, also name the source and the target: --columns SOURCE TARGET")
+        names.append(label)
     if isinstance(targets, str | PathLike):
         targets = [targets]
     if sum(isinstance(given, str) and given == STDIN for given in (data, validation, test, *targets)) > 1:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice, zip_longest
 
-from corpus_files.rows import SAMPLE_ROWS, Row, Table
+from corpus_files.layouts import OPTIONAL_NAMES
+from corpus_files.rows import SAMPLE_ROWS, Row, Table, name_key
 from syntax_trees import InputError
 from syntax_trees.text_files import MAX_LINE, InputFile
 
@@ -51,11 +52,14 @@ def record_table(name: str, records: Callable[[], Records], sheet: str = "") -> 
             yield Row(0, names)
         for number, record in chain(first, remaining):
             found = fields(number, record)
-            cells = [_cell(found.get(key)) for key in names]
-            nulls = (
-                () if all(cells) else tuple(at for at, key in enumerate(names) if not isinstance(found.get(key), str))
-            )
-            yield Row(number, cells, tuple(at for at in nulls if not cells[at]))
+            if late := [key for key in found.keys() - names if name_key(key) in OPTIONAL_NAMES]:
+                raise InputError(
+                    f"{name}, row {number}: the field {min(late)!r} first appears here; give it in every row"
+                )
+            values = [found.get(key) for key in names]
+            cells = list(map(_cell, values))
+            nulls = (at for at, cell in enumerate(cells) if not cell and not isinstance(values[at], str))
+            yield Row(number, cells, tuple(nulls))
 
     return Table(name, rows, sheet)
 

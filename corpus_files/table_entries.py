@@ -30,7 +30,7 @@ def _entry(name: str, row: Row, layout: Layout) -> Entry:
     source, target = cell(layout.source), cell(layout.target)
     if not source or (layout.target is not None and not target):
         return skipped("empty sentence" if layout.target is None else "empty source or target")
-    split = "" if layout.split is None else split_called(cell(layout.split))
+    split = split_called(cell(layout.split)) if cell(layout.split) else ""
     if split is None:
         raise InputError(
             f"{name}, row {row.number}: the split {cell(layout.split)[:30]!r} is not train, validation or test;"
@@ -46,10 +46,20 @@ def _entry(name: str, row: Row, layout: Layout) -> Entry:
     raise InputError(f"{name}, row {row.number}: the label {label[:30]!r} is not 1 or 0; mend it or rename its column")
 
 
+def _notes(table: Table, layout: Layout, columns: Sequence[str]) -> Iterator[str]:
+    if layout.header and layout.header.number and (layout.width == 1 or any(map(str.isdecimal, columns))):
+        yield f"Row {layout.header.number} was taken for a header."
+    if layout.target is not None and layout.label is None:
+        rows = [row.cells for row in table.sample if not layout.header or row.number > layout.header.number]
+        for number, column in enumerate(zip(*rows, strict=False), 1):
+            if len(column) > 2 and {cell.lower() for cell in column} in ({"0", "1"}, {"false", "true"}):
+                yield f"Column {number} looks like a label and was not used; to use it, name it with --label."
+
+
 def table_corpus(table: Table, columns: Sequence[str] = ()) -> Corpus:
     layout = find_layout(table, columns)
 
     def entries() -> Iterator[Entry]:
         return (_entry(table.name, row, layout) for row in table if row != layout.header)
 
-    return Corpus(entries, layout.target is not None, table.name)
+    return Corpus(entries, layout.target is not None, table.name, list(_notes(table, layout, columns)))

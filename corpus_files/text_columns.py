@@ -5,11 +5,16 @@ from pathlib import Path
 
 from corpus_files.delimited import delimited_table
 from corpus_files.files import DELIMITED
-from corpus_files.layouts import SENTENCE_NAMES, find_header, find_layout
+from corpus_files.layouts import SENTENCE_NAMES, find_header, find_layout, names_a_pair
 from corpus_files.rows import Row, Table, name_key
 from corpus_files.tables import extension, split_off_part, structured_tables
 from syntax_trees import InputError
 from syntax_trees.text_files import InputFile
+
+
+def _starts_with_header(file: InputFile) -> bool:
+    first = file.start(1000).partition("\n")[0]
+    return any(names_a_pair(first.split(separator)) for separator in "\t,;|")
 
 
 class TextColumns:
@@ -20,6 +25,7 @@ class TextColumns:
         self._file = InputFile(self.name)
         self._structured = structured_tables(self._file, sheet)
         delimited = is_table or extension(self.name) in DELIMITED
+        delimited = delimited or (not self._structured and _starts_with_header(self._file))
         self.tables = self._structured or ([delimited_table(self._file)] if delimited else [])
 
     def find(self, names: Sequence[str], allow_null: bool = True) -> list[str] | None:

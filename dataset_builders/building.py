@@ -10,13 +10,13 @@ from pathlib import Path
 from corpus_files import Corpus
 from dataset_builders.mining import Mined, mine
 from dataset_builders.parse_cache import ParseCache
-from dataset_builders.parsed import CACHE_FOLDER, WORK_PREFIX, ParsedCorpus, build_fingerprint, prepare
+from dataset_builders.parsed import CACHE_FOLDER, WORK_PREFIX, ParsedCorpus, build_fingerprint, prepare, same_splits
 from dataset_builders.plan import SKIPPED_FILE
 from dataset_builders.repositories import current_record, join_parts, write_parts
 from dataset_builders.settings import DEPENDENCIES, PRETRAINING, TRIPLETS, DataSettings
 from dataset_builders.views import VIEWS, View
 from model_cards import DatasetRecord, write_dataset_card
-from model_kit.folders import check_replaceable, replacing
+from model_kit.folders import check_replaceable, replacing, replacing_file
 from model_kit.team import Team
 from syntax_parsers import Parser
 from syntax_trees import InputError
@@ -34,6 +34,8 @@ class Built:
     """How many sentences this call parsed; the others were cached."""
     left_out: dict[str, str] = field(default_factory=dict)
     """Why a dataset that nobody named could not be made."""
+    foreign: list[str] = field(default_factory=list)
+    """The datasets that an earlier build with other rows or splits left in the folder."""
 
 
 def _views(corpus: Corpus, settings: DataSettings, required: Collection[str]) -> list[View]:
@@ -99,6 +101,18 @@ def _finished(out: Path, views: list[View], run: str) -> dict[str, DatasetRecord
     return done
 
 
+def _foreign(out: Path, run: str) -> list[str]:
+    records = (DatasetRecord.find(out / name) for name in VIEWS)
+    return [record.name for record in records if record and not same_splits(record.fingerprint, run)]
+
+
+def _list_skipped(parsed: ParsedCorpus, out: Path) -> None:
+    with replacing_file(out / SKIPPED_FILE) as partial_file, partial_file.open("wb") as joined:
+        for path in sorted(parsed.folder.glob(f"*{SKIPPED_FILE}"), key=lambda path: len(path.name)):
+            with path.open("rb") as part:
+                shutil.copyfileobj(part, joined)
+
+
 def build_datasets(
     corpus: Corpus,
     parser: Parser,
@@ -121,7 +135,7 @@ def build_datasets(
     done = team.first(lambda: _finished(out, views, run))
     left = [view for view in views if view.name not in done]
     if not left:
-        return Built(done)
+        return Built(done, foreign=_foreign(out, run))
 
     parses = ParseCache(Path(cache or out / CACHE_FOLDER).absolute(), parser)
     parsed, count = prepare(corpus, parses, out, settings, pretokenized, seed, run, team)
@@ -138,7 +152,7 @@ def build_datasets(
             raise InputError(left_out[view.name])
 
     def publish() -> dict[str, DatasetRecord]:
-        shutil.copyfile(parsed.folder / SKIPPED_FILE, out / SKIPPED_FILE)
+        _list_skipped(parsed, out)
         for view in (view for view in left if view.name not in left_out):
             record = _record(
                 view, corpus, parsed, mined, parser.signature, {"pretokenized": pretokenized, "seed": seed}
@@ -150,4 +164,4 @@ def build_datasets(
         shutil.rmtree(parsed.folder)
         return {view.name: done[view.name] for view in views if view.name in done}
 
-    return Built(team.first(publish), count, left_out)
+    return Built(team.first(publish), count, left_out, _foreign(out, run))

@@ -1,6 +1,5 @@
 """Give each pair an exemplar: a training sentence with the target's shape and other words."""
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +8,9 @@ from pydantic import BaseModel
 
 from corpus_files import SPLITS
 from dataset_builders.parsed import ParsedCorpus
+from dataset_builders.plan import SKIPPED_FILE, left_out_line
 from dataset_builders.plan_pairs import EXEMPLAR, SOURCE, SPLIT, TARGET
+from dataset_builders.settings import TRIPLETS
 from dataset_builders.shape_index import ShapeIndex
 from dataset_builders.shapes import read_shapes
 from dataset_builders.splits import TRAIN, Ints
@@ -98,6 +99,15 @@ def _worth_a_triplet(parsed: ParsedCorpus, pairs: np.ndarray) -> tuple[np.ndarra
     return (edits >= least) | own | (pairs[:, EXEMPLAR] >= 0), least
 
 
+def _list_dropped(parsed: ParsedCorpus, by_reason: dict[str, np.ndarray]) -> dict[str, int]:
+    with (parsed.folder / f"{TRIPLETS}-{SKIPPED_FILE}").open("w", encoding="utf-8") as file:
+        for reason, pairs in by_reason.items():
+            for rows in np.array_split(pairs, len(pairs) // parsed.settings.shard_rows + 1):
+                texts = zip(*(parsed.look_up(rows[:, side], "text") for side in (SOURCE, TARGET)), strict=True)
+                file.writelines(left_out_line(TRIPLETS, reason, "\t".join(pair)) for pair in texts)
+    return {reason: len(pairs) for reason, pairs in by_reason.items() if len(pairs)}
+
+
 def mine(parsed: ParsedCorpus) -> Mined:
     """Find and store the exemplars of the shards that have none yet."""
     saved, settings = parsed.folder / "mined.json", parsed.settings
@@ -116,8 +126,8 @@ def mine(parsed: ParsedCorpus) -> Mined:
                     np.save(file, exemplars)
             bar.update(len(rows))
     found = np.concatenate([mined_exemplars(parsed, shard) for shard in parsed.shards(len(pairs))])
-    dropped = Counter({TOO_ALIKE: int((~worth).sum()), NO_EXEMPLAR: int((found[worth] < 0).sum())})
-    mined = Mined(least_ted=least, dropped=+dropped, statistics=dict(_statistics(parsed, index, pairs, found)))
+    dropped = _list_dropped(parsed, {TOO_ALIKE: pairs[~worth], NO_EXEMPLAR: pairs[worth & (found < 0)]})
+    mined = Mined(least_ted=least, dropped=dropped, statistics=dict(_statistics(parsed, index, pairs, found)))
     with replacing_file(saved) as partial:
         partial.write_text(mined.model_dump_json(), encoding="utf-8")
     return mined

@@ -25,7 +25,8 @@ class ParseCache:
 
     def __init__(self, folder: Path, parser: Parser) -> None:
         self.parser = parser
-        self.folder = folder / f"v{FORMAT_VERSION}-{fingerprint(parser.signature, code_hash('syntax_parsers'))}"
+        code = code_hash("syntax_parsers", "syntax_trees", "model_kit")
+        self.folder = folder / f"v{FORMAT_VERSION}-{fingerprint(parser.signature, code)}"
 
     def _known(self, folder: Path, texts: Sequence[str]) -> dict[str, dict[str, Any]]:
         keys = list(map(text_key, texts))

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from corpus_files import Corpus, Pair, Skipped
+from corpus_files import Corpus
 from dataset_builders.parse_cache import ParseCache
 from dataset_builders.plan import Plan, Planner, unparsed_shard
 from dataset_builders.plan_pairs import PAIRS_FILE, plan_pairs
@@ -28,6 +28,8 @@ from syntax_trees import InputError
 
 CACHE_FOLDER = ".parses"
 WORK_PREFIX = ".build-"
+
+_SPLIT_SETTINGS = {"max_words", "both_directions", "held_out_share", "held_out_limit"}
 
 
 @dataclass(frozen=True)
@@ -63,16 +65,24 @@ class ParsedCorpus:
 
 
 def build_fingerprint(corpus: Corpus, parser: Parser, settings: DataSettings, pretokenized: bool, seed: int) -> str:
-    """A hash of all that decides the datasets. This reads the whole corpus, so a flaw in a file shows at once."""
+    """A hash of what decides the splits, then one of all else that decides the datasets.
+
+    This reads the whole corpus, so a flaw in a file shows at once.
+    """
     digest = hashlib.sha256()
     with new_bar("reading", "rows", delay=2) as bar:
         for entry in corpus:
-            content = entry[1:] if isinstance(entry, Skipped) else (*entry[:4], entry.row)
-            digest.update(repr((isinstance(entry, Pair), content)).encode(errors="surrogatepass"))
+            digest.update(repr(entry._replace(file="")).encode(errors="surrogatepass"))
             bar.update()
     about = [corpus.name, list(corpus.notes), list(corpus.credits), parser.signature, settings.model_dump()]
     code = code_hash("dataset_builders", "syntax_parsers", "syntax_trees")
-    return fingerprint(digest.hexdigest(), about, pretokenized, seed, code)
+    splits = fingerprint(digest.hexdigest(), settings.model_dump(include=_SPLIT_SETTINGS), pretokenized, seed)
+    return splits + fingerprint(about, code)
+
+
+def same_splits(a: str, b: str) -> bool:
+    """Whether two builds, given by their fingerprints, put the same rows in the same splits."""
+    return a[: len(a) // 2] == b[: len(b) // 2]
 
 
 def _plan(corpus: Corpus, folder: Path, settings: DataSettings, pretokenized: bool, seed: int) -> Plan:

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from corpus_files import Skipped
 from dataset_builders.corpus_filter import filter_reason
-from dataset_builders.settings import DataSettings
+from dataset_builders.settings import PRETRAINING, DataSettings
 from dataset_builders.storage import MAKES_TASKS, SENTENCES, text_key, write_batches
 from syntax_parsers import words_of
 from syntax_trees import InputError
@@ -41,6 +41,11 @@ class Plan(BaseModel):
 def sentence_key(text: str) -> str:
     """Sentences count as the same when their letters and digits are."""
     return _NO_LETTER.sub("", text.lower())
+
+
+def left_out_line(dataset: str, reason: str, text: str) -> str:
+    """The entry of `SKIPPED_FILE` for a row that only one dataset lacks."""
+    return json.dumps({"dataset": dataset, "reason": reason, "text": text[:_SHOWN_CHARACTERS]}) + "\n"
 
 
 def unparsed_shard(folder: Path, number: int) -> Path:
@@ -87,10 +92,11 @@ class Planner(ExitStack):
 
         def marked() -> Iterator[dict[str, Any]]:
             for row in sentences:
-                if row["roles"]:
+                if row["roles"] and self.settings.wants(PRETRAINING):
                     pretokenized = self.pretokenized or bool(row.get("tree") or row.get("heads"))
                     if reason := filter_reason(words_of(row["text"], pretokenized), self.settings):
                         filtered[reason] += 1
+                        self._skipped.write(left_out_line(PRETRAINING, reason, row["text"]))
                     else:
                         row["roles"] |= MAKES_TASKS
                 yield row

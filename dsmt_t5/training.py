@@ -21,7 +21,7 @@ from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.vocabulary import extend_vocabulary
 from model_kit.batches import training_order
 from model_kit.training import ExactSeq2SeqTrainer, loading, train_or_resume, trainer_arguments
-from syntax_trees import InputError, TreeError, read_tree
+from syntax_trees import DEFAULT_HEIGHT, InputError, TreeError, read_tree
 
 COLUMNS = ("source", "exemplar", "target", "exemplar_tree")
 
@@ -49,14 +49,14 @@ def load_base(name: str, dropout: float = 0.1) -> tuple[DsmtT5ForConditionalGene
         return model, T5Tokenizer.from_pretrained(name)
 
 
-def _texts(rows: Iterable[Mapping[str, str]]) -> tuple[list[str], list[str]]:
+def _texts(rows: Iterable[Mapping[str, str]], height: int) -> tuple[list[str], list[str]]:
     prompts, answers = [], []
     for number, row in enumerate(rows, 1):
         if missing := [name for name in COLUMNS if not isinstance(row[name], str)]:
             raise InputError(f"training row {number}: {missing[0]} is not text; mend or remove the row")
         prompts.append(sentence_prompt(row["source"], row["exemplar"]))
         try:
-            answers.append(sentence_answer(row["target"], read_tree(row["exemplar_tree"])))
+            answers.append(sentence_answer(row["target"], read_tree(row["exemplar_tree"]), height))
         except TreeError as error:
             raise TreeError(f"training row {number}, exemplar_tree, {error}") from None
     return prompts, answers
@@ -74,9 +74,15 @@ def _generation_config(tokenizer: T5Tokenizer, settings: ScpgSettings) -> Genera
     )
 
 
-def fine_tune(rows: Iterable[Mapping[str, str]], settings: ScpgSettings, checkpoints: Path, seed: int = 0) -> FineTuned:
+def fine_tune(
+    rows: Iterable[Mapping[str, str]],
+    settings: ScpgSettings,
+    checkpoints: Path,
+    seed: int = 0,
+    height: int = DEFAULT_HEIGHT,
+) -> FineTuned:
     """Train on rows that have `COLUMNS`, resuming from `checkpoints` if it can."""
-    prompts, answers = _texts(rows)
+    prompts, answers = _texts(rows, height)
     set_seed(seed)
     model, tokenizer = load_base(settings.base_model, settings.dropout)
     tokenizer = extend_vocabulary(model, tokenizer, prompts + answers)

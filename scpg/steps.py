@@ -19,6 +19,7 @@ from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
 from scpg.scoring.measuring import Options
 from syntax_parsers import Parser
+from syntax_trees import DEFAULT_HEIGHT
 
 SCPG_MODEL = "dsmt-t5-scpg"
 OUTPUTS_FILE = "test-outputs.jsonl"
@@ -37,8 +38,8 @@ print(tokenizer.decode(ids[0], skip_special_tokens=True))
 """
 _LIMITS = (
     "English only, one sentence at a time. A paraphrase can change the meaning, lose names or numbers, or take words"
-    " from the exemplar. The test exemplars were mined like the training ones, so these scores are not comparable"
-    " with published ones, whose exemplars people chose."
+    " from the exemplar. Scores on mined exemplars, or on splits that scpg drew, are not comparable with published"
+    " ones; the dataset's card says which these are."
 )
 
 
@@ -81,9 +82,10 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
     dataset = open_dataset(data, COLUMNS)
     origin = DatasetRecord.find(Path(data))
     train, test = dataset["train"].select_columns(list(COLUMNS)).to_list(), dataset["test"][: settings.scored_rows]
+    height = origin.settings["height"] if origin else DEFAULT_HEIGHT
     # Scoring settings are left out here, so that changing them keeps the checkpoints.
     training = fingerprint(
-        train, settings.model_dump(exclude={"beams", "scored_rows"}), _base_identity(settings.base_model), seed
+        train, settings.model_dump(exclude={"beams", "scored_rows"}), _base_identity(settings.base_model), seed, height
     )
     run = fingerprint(training, test, settings.beams, parser.signature)
     done = ModelRecord.find(target)
@@ -93,7 +95,7 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
         return Trained(done, [json.loads(line) for line in saved])
 
     checkpoints = checkpoint_folder(target, training)
-    tuned = fine_tune(train, settings, checkpoints, seed)
+    tuned = fine_tune(train, settings, checkpoints, seed, height)
     if not tuned.is_main_process:
         return None
     if tuned.too_long:

@@ -12,6 +12,7 @@ from scpg.cli.options import (
     Cache,
     Column,
     Columns,
+    Label,
     NumProc,
     Out,
     Overrides,
@@ -36,6 +37,7 @@ _WHERE = "a table, a folder or a Hub id; - reads stdin."
 def _corpus(
     data: str | None,
     columns: Sequence[str] | str | None,
+    label: str | None,
     targets: list[str] | None,
     validation: str | None,
     test: str | None,
@@ -47,7 +49,12 @@ def _corpus(
     if data is None and (columns or targets):
         raise InputError("--columns and --targets describe your own file; give it as the first argument")
     return read_corpus(
-        sample_corpus() if data is None else data, columns, targets=targets or (), validation=validation, test=test
+        sample_corpus() if data is None else data,
+        columns,
+        label=label,
+        targets=targets or (),
+        validation=validation,
+        test=test,
     )
 
 
@@ -59,6 +66,7 @@ def run(
     parser: ParserName = "builtin",
     pretokenized: Pretokenized = False,
     columns: Columns = None,
+    label: Label = None,
     targets: Targets = None,
     validation: Validation = None,
     test: Test = None,
@@ -68,7 +76,7 @@ def run(
     seed: Seed = 0,
 ) -> None:
     """Parse, build, train, score and export. Run it again to resume."""
-    corpus = _corpus(pairs, columns, targets, validation, test)
+    corpus = _corpus(pairs, columns, label, targets, validation, test)
 
     from dataset_builders import TRIPLETS, build_datasets
     from model_kit.team import Team
@@ -126,6 +134,7 @@ def build(
     parser: ParserName = "builtin",
     pretokenized: Pretokenized = False,
     columns: Columns = None,
+    label: Label = None,
     targets: Targets = None,
     validation: Validation = None,
     test: Test = None,
@@ -140,7 +149,7 @@ def build(
     """
     if columns and column:
         raise InputError("give --columns for pairs or --column for single sentences, not both")
-    corpus = _corpus(data, columns or column, targets, validation, test)
+    corpus = _corpus(data, columns or column, label, targets, validation, test)
 
     from dataset_builders import build_datasets
     from model_kit.team import Team

@@ -12,6 +12,7 @@ ParserName = Annotated[str, Option("--parser", help="builtin, stanza or corenlp;
 Pretokenized = Annotated[bool, Option("--pretokenized", help="Words are already separated by spaces.")]
 Columns = Annotated[tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="Column names, or numbers from 1.")]
 Column = Annotated[str | None, Option(metavar="NAME", help="A table's column of single sentences: name or number.")]
+Label = Annotated[str | None, Option(metavar="NAME", help="With --columns: the column that is 1 for a paraphrase.")]
 Targets = Annotated[list[str] | None, Option(metavar="FILE", help="The paraphrases of the input's lines. Repeatable.")]
 Validation = Annotated[str | None, Option(metavar="FILE", help="Your own validation split.")]
 Test = Annotated[str | None, Option(metavar="FILE", help="Your own test split.")]

@@ -30,6 +30,8 @@ def print_datasets(built: Built, out: Path) -> None:
             print(f"  {printable(remark)}")
     for reason in built.left_out.values():
         print(f"Not written: {reason}.")
+    for name in built.foreign:
+        print(f"{out / name} is from a build with other rows or splits; build it again before you use it with these.")
     if (skipped := out / SKIPPED_FILE).is_file() and skipped.stat().st_size:
         print(f"The skipped rows are listed in {skipped}")
 

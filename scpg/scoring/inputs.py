@@ -42,10 +42,14 @@ class _Column:
 
 
 def _read_predictions(file: str) -> tuple[_Column, dict[str, _Column]]:
-    """A line file, or a table with `paraphrase`. The table's other columns come with it, if no cell is blank."""
+    """A line file, or a table with `paraphrase`. Its other columns come with it; shapes only if none is blank."""
     columns = TextColumns(file)
     found = {role: columns.find(names) for role, names in _NAMES.items()}
-    carried = {role: _Column(file, rows) for role, rows in found.items() if rows and all(rows)}
+    carried = {
+        role: _Column(file, rows)
+        for role, rows in found.items()
+        if rows and (all(rows) if role in ("exemplars", "templates") else any(rows))
+    }
     return _Column(file, columns.read(_PREDICTION_NAMES, allow_null=False)), carried
 
 
@@ -67,6 +71,17 @@ def _aligned(column: _Column, size: int, measure: str) -> list[str]:
             " give one line for each row"
         )
     return [row.strip() for row in column.rows[:size]]
+
+
+def _check_same_rows(first: dict[str, _Column], other: dict[str, _Column]) -> None:
+    for role in ("sources", "references"):
+        if role in first and role in other:
+            for number, (a, b) in enumerate(zip(first[role].rows, other[role].rows, strict=False), 1):
+                if a != b:
+                    raise InputError(
+                        f"{other[role].file}, row {number}: its {role} are not those of {first[role].file};"
+                        " give outputs for the same rows, in the same order"
+                    )
 
 
 def _check_filled(rows: Sequence[Sequence[str]], file: str) -> None:
@@ -97,6 +112,9 @@ def read_scoring_files(
     if [*(file for _, file in named), *references, sources, exemplars, templates].count(STDIN) > 1:
         raise InputError("only one file can be -, since standard input is read once")
     runs = [(name, *_read_predictions(file)) for name, file in named]
+
+    for _, _, carried in runs[1:]:
+        _check_same_rows(runs[0][2], carried)
 
     files = {"references": references, "sources": [sources], "exemplars": [exemplars], "templates": [templates]}
     columns = {role: [_read(file, role) for file in paths if file] for role, paths in files.items()}

@@ -24,6 +24,7 @@ from syntax_trees import DependencyTree, Span, tree_from_spans
 
 SHIPPED = Path(__file__).parent / "weights"
 
+_FILES = (COMPACT_FILE, TOKENIZER_FILE, "config.json")
 _BATCH_PIECES = {"cpu": 512, "mps": 4096, "cuda": 8192}
 _WINDOW = 4096
 
@@ -33,7 +34,7 @@ class BuiltinParser(Parser):
 
     def __init__(self, folder: str | Path = SHIPPED) -> None:
         folder = Path(folder)
-        for name in (COMPACT_FILE, TOKENIZER_FILE, "config.json"):
+        for name in _FILES:
             if not (folder / name).is_file():
                 raise ParserError(f"{folder} has no {name}; give a folder that `scpg train parser` wrote")
         config = SyntaxParserConfig.from_pretrained(folder)
@@ -42,7 +43,7 @@ class BuiltinParser(Parser):
         self.folder = folder.resolve()
         self.tags, self.relations = config.tags, config.relations
         self.phrases = [labels.split() for labels in config.phrases]
-        self.digest = hashlib.sha256((folder / COMPACT_FILE).read_bytes()).hexdigest()[:8]
+        self.digest = hashlib.sha256(b"".join((folder / name).read_bytes() for name in _FILES)).hexdigest()[:8]
         self.encoder = PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER_FILE)))
         self.hardware = pick_hardware()
         self.model = SyntaxParserModel.from_pretrained(None, config=config, state_dict=load_compact(folder))

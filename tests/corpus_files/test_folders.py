@@ -39,6 +39,13 @@ def test_parallel_files_and_own_splits_by_name(tmp_path):
     ]
 
 
+def test_nothing_in_a_folder_is_overruled_or_passed_over_in_silence(tmp_path):
+    rows = ["source,target,split", "a b,c d,", "e f,g h,test"]
+    corpus = read_corpus(write(tmp_path, {"train.csv": rows, "eval.csv": rows}))
+    assert [entry.split for entry in corpus] == ["train", "test"]
+    assert corpus.notes[0] == "Not read, as no split is named: eval.csv."
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [

@@ -100,6 +100,24 @@ def test_columns_by_name_or_number(tmp_path):
     assert texts(read(tmp_path, delimited(rows, ","), ("3", "2"))) == PAIRS
 
 
+@pytest.mark.parametrize("separator", "\t,")
+def test_bare_quotes_swallow_no_rows(tmp_path, separator):
+    rows = [('"Why is it so?', "How come?"), ("a b", "c d"), ('It is 15"' if separator == "\t" else 'A 15" one', "e f")]
+    assert texts(read(tmp_path, "".join(f"{a}{separator}{b}\n" for a, b in [("source", "target"), *rows]))) == rows
+
+
+def test_a_quote_that_never_closes_in_long_lines(tmp_path):
+    assert len(read(tmp_path, '"' + ("word " * 160 + "\n") * 200)) == 200
+
+
+def test_a_label_column_with_another_name(tmp_path):
+    (tmp_path / "a.csv").write_text("same,one,two\n" + "1,a b c,d e f\n0,g h i,j k l\n" * 2)
+    assert "Column 1 looks like a label" in read_corpus(tmp_path / "a.csv", ("one", "two")).notes[0]
+    assert texts(read_corpus(tmp_path / "a.csv", ("one", "two"), label="same")) == [("a b c", "d e f")] * 2
+    by_number = read_corpus(tmp_path / "a.csv", ("2", "3"), label="1")
+    assert (len(texts(by_number)), by_number.notes) == (2, ["Row 1 was taken for a header."])
+
+
 def test_lines_with_commas_are_sentences(tmp_path):
     lines = ["Well, it rained.", "Yes, we left.", '"No," she said.']
     assert [entry.text for entry in read(tmp_path, "\n\n".join(lines))] == lines
@@ -127,7 +145,8 @@ def test_skipped_rows_keep_their_line_and_reason(tmp_path):
         ("\n", "is empty"),
         ("before,after\na b,c d\n", "among 'before', 'after'.*--columns"),
         ("source,target,target\na,b,c\n", "same name"),
-        ('source,target\na,b\n"c,d\ne,f\n', "pairs, line 3"),
+        ('source,target\n"a",b\n"c,d\ne,f\n', "pairs, line 3"),
+        ('{"source": "a", "target": "b"}\n' * 300 + '{"source": "a", "split": "test"}', "row 301: the field 'split'"),
         ("source,target,label\na,b,maybe\n", "row 2: the label 'maybe'"),
         ("source,target,split\na,b,train\nc,d,other\n", "row 3: the split 'other'"),
         ('{"source": "a", "target": "b"}\n{"source"\n', "line 2: not valid JSON"),
@@ -147,7 +166,9 @@ def test_unclear_files_are_refused(tmp_path, content, message):
         read(tmp_path, content)
 
 
-_cells = st.text('ab ,;|"\té\n', min_size=1).filter(lambda cell: any(map(str.isalpha, cell)))
+_cells = st.text('ab ,;|"\té\n', min_size=1).filter(
+    lambda cell: any(map(str.isalpha, cell)) and not {"\t", "\n"} <= set(cell)
+)
 
 
 @given(st.lists(st.tuples(_cells, _cells), min_size=1), st.sampled_from("\t,;|"))

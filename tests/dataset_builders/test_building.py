@@ -96,7 +96,19 @@ def test_unusable_rows_are_counted_and_listed(build, pairs, tmp_path):
     triplets = built.records[TRIPLETS]
     assert sum(triplets.rows.values()) + sum(triplets.dropped.values()) == 104
     listed = [json.loads(line) for line in (tmp_path / "skipped-rows.jsonl").read_text().splitlines()]
-    assert [(row["row"], row["reason"]) for row in listed] == list(enumerate(reasons, 101))
+    assert [(row["row"], row["reason"]) for row in listed if "row" in row] == list(enumerate(reasons, 101))
+    assert sum(row.get("dataset") == TRIPLETS for row in listed) == sum(triplets.dropped.values()) - 4 > 0
+
+
+def test_pairs_that_differ_in_a_sign_are_no_repeats(build, pairs):
+    twins = [(f"How do I learn {name}?", f"What is a way to learn {name}?") for name in ("C#", "C++")]
+    assert sum(build([*pairs[:30], *twins], datasets=PAIRS)[0].records[PAIRS].rows.values()) == 32
+
+
+def test_a_dataset_with_other_splits_is_named(build, pairs):
+    build(pairs[:60], datasets=TRIPLETS)
+    assert build(pairs[:60], datasets=PAIRS)[0].foreign == []
+    assert build(pairs[:60], seed=1, datasets=PAIRS)[0].foreign == [TRIPLETS]
 
 
 def test_a_failed_build_keeps_the_old_datasets(build, pairs, tmp_path):

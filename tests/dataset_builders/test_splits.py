@@ -46,6 +46,14 @@ def test_exemplars_never_come_from_held_out_rows(build, pairs):
         assert sentences(rows[f"{TRIPLETS}/default/{split}"], "exemplar") <= train.difference(*held_out)
 
 
+def test_a_users_exemplars_bring_nothing_held_out_into_training(build, pairs):
+    test = [Pair(*pair, exemplar, "test") for pair, (exemplar, _) in zip(pairs[100:130], pairs, strict=False)]
+    train = [Pair(*pairs[0], exemplar=test[0].target), *(Pair(*pair) for pair in pairs[1:60])]
+    _, rows = build([*train, *test], datasets=TRIPLETS, min_ted_quantile=0)
+    held_out = sentences(rows[f"{TRIPLETS}/default/test"], "source", "target", "exemplar")
+    assert not sentences(rows[f"{TRIPLETS}/default/train"], "exemplar") & held_out
+
+
 def test_a_users_splits_and_exemplars_are_kept_and_the_overlap_is_reported(build, pairs, tmp_path):
     test = [
         Pair(*pairs[0][::-1], pairs[300][0], "test"),

@@ -145,6 +145,7 @@ def test_another_process_gives_the_same_bytes(cli):
         ("--predictions ref --templates src", "src, row 1, column 1"),
         ("--predictions short --references long", "references, row 2: 300 words"),
         ("--predictions null --references short", "null, row 2: 'paraphrase' is missing"),
+        ("--predictions one --predictions other", "other, row 1: its references are not those of one"),
         ("--predictions ref", "nothing to score against"),
         ("--predictions - --references -", "only one file"),
         ("--predictions ref --exemplars ref --templates ref", "not both"),
@@ -156,6 +157,8 @@ def test_mistakes(cli, arguments, message):
     Path("short").write_text("a\nb\n")
     Path("long").write_text("a\n" + "b " * 300)
     Path("null").write_text('{"paraphrase": "a"}\n{"paraphrase": null}\n')
+    for name in ("one", "other"):
+        Path(name).write_text(f'{{"paraphrase": "a", "target": "{name}"}}')
     result = cli("score", *arguments.split())
     assert (result.status, result.out) == (2, "")
     (line,) = result.err.splitlines()
