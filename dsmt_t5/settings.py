@@ -14,6 +14,8 @@ class ScpgSettings(TrainingSettings):
     batch_size: int = Field(16, gt=0)
     accumulation: int = Field(1, gt=0)
     train_embeddings: bool = False
+    tree_share: float = Field(1, ge=0, le=1)
+    """The share of the examples whose target goes on, after `<tgt>`, with the exemplar's tree. The paper has 1."""
     max_tokens: int = Field(256, gt=0)
     """A longer training example is left out and counted."""
     beams: int = Field(5, gt=0)

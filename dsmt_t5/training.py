@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 from transformers import (
     AutoConfig,
@@ -62,6 +63,11 @@ def _texts(rows: Iterable[Mapping[str, str]], height: int) -> tuple[list[str], l
     return prompts, answers
 
 
+def _with_some_trees(answers: list[str], share: float, rng: Random) -> list[str]:
+    """The tree is most of a target's tokens, and so of the time of a step."""
+    return [answer if rng.random() < share else answer.partition(TREE_MARK)[0] + TREE_MARK for answer in answers]
+
+
 def _generation_config(tokenizer: T5Tokenizer, settings: ScpgSettings) -> GenerationConfig:
     """Decoding ends at the mark, since the tree after it only serves training."""
     return GenerationConfig(
@@ -83,6 +89,7 @@ def fine_tune(
 ) -> FineTuned:
     """Train on rows that have `COLUMNS`, resuming from `checkpoints` if it can."""
     prompts, answers = _texts(rows, height)
+    answers = _with_some_trees(answers, settings.tree_share, Random(seed))
     set_seed(seed)
     model, tokenizer = load_base(settings.base_model, settings.dropout)
     tokenizer = extend_vocabulary(model, tokenizer, prompts + answers)

@@ -17,7 +17,7 @@ _SPACE = re.compile(r"\s", re.ASCII)
 
 def escape(word: str) -> str:
     """Spell a word so that it is one item between brackets."""
-    return _SPACE.sub("\u00a0", word.replace("(", "-LRB-").replace(")", "-RRB-"))
+    return word if word.isalnum() else _SPACE.sub("\u00a0", word.replace("(", "-LRB-").replace(")", "-RRB-"))
 
 
 def unescape(word: str) -> str:
@@ -45,11 +45,15 @@ class Tree:
 
     def walk(self) -> Iterator[tuple[Tree, int]]:
         """Yield each node with its height in pre-order. This node has height 1."""
-        stack = [(self, 1)]
+        stack = [iter((self,))]
         while stack:
-            node, height = stack.pop()
-            yield node, height
-            stack.extend([(child, height + 1) for child in reversed(node.children)])
+            for node in stack[-1]:
+                yield node, len(stack)
+                if node.children:
+                    stack.append(iter(node.children))
+                    break
+            else:
+                stack.pop()
 
     def fold(self, combine: Callable[[Tree, list[T]], T]) -> T:
         """Call `combine(node, results of its children)` in post-order; return the last result."""
@@ -78,20 +82,18 @@ class Tree:
     def __str__(self) -> str:
         """The tree on one line. A label without children is written `(NP )`."""
         parts = []
-        stack: list[Tree | None] = [self]
+        stack = [iter((self,))]
         while stack:
-            node = stack.pop()
-            if node is None:
-                parts.append(")")
-            elif node.is_word:
-                parts.append(f" {escape(node.label)}")
-            elif node.children:
-                parts.append(f" ({node.label}")
-                stack.append(None)
-                stack.extend(reversed(node.children))
+            for node in stack[-1]:
+                if node.children:
+                    parts.append(f" ({node.label}")
+                    stack.append(iter(node.children))
+                    break
+                parts.append(f" {escape(node.label)}" if node.is_word else f" ({node.label} )")
             else:
-                parts.append(f" ({node.label} )")
-        return "".join(parts)[1:]
+                stack.pop()
+                parts.append(")")
+        return "".join(parts)[1:-1]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self}>"

@@ -3,10 +3,11 @@ format_version: 1
 data:
   both_directions: true
 scpg:
-  epochs: 2
-  max_examples: 8000
-  batch_size: 8
-  learning_rate: 6.0e-4
+  epochs: 3
+  max_examples: 16000
+  batch_size: 16
+  learning_rate: 8.0e-4
   dropout: 0.0
+  tree_share: 0.1
   beams: 4
   scored_rows: 500

@@ -4,6 +4,7 @@ import shutil
 import pytest
 import torch
 
+from dataset_builders.prompts import sentence_prompt
 from dsmt_t5.generation import paraphrase
 from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.training import fine_tune
@@ -35,6 +36,14 @@ def test_it_learns_and_stops_at_the_mark(tiny_t5, tmp_path, monkeypatch, bf16):
     tuned = tune(tiny_t5, tmp_path, epochs=120, train_embeddings=True)
     outputs = paraphrase(tuned.model, tuned.tokenizer, [row["source"] for row in ROWS], ["it ran"] * 4)
     assert outputs == [row["target"] for row in ROWS]
+
+
+@pytest.mark.parametrize(("share", "after"), [(1, "(ROOT (NN x))</s>"), (0, "</s>")])
+def test_the_tree_after_the_mark_is_learnt_unless_its_share_is_zero(tiny_t5, tmp_path, share, after):
+    tuned = tune(tiny_t5, tmp_path, ROWS[:1], epochs=60, batch_size=1, train_embeddings=True, tree_share=share)
+    prompt = tuned.tokenizer(sentence_prompt(ROWS[0]["source"], "it ran"), return_tensors="pt")
+    ids = tuned.model.generate(**prompt, eos_token_id=tuned.tokenizer.eos_token_id, num_beams=1)
+    assert tuned.tokenizer.decode(ids[0]).partition("<tgt>")[2].strip() == after
 
 
 def test_accumulation_gives_the_loss_and_gradient_of_one_batch(tiny_t5, tmp_path):
