@@ -15,6 +15,7 @@ from syntax_trees import InputError
 TRAIN, VALIDATION, TEST = range(3)
 
 _USUAL_LEAST = 10
+_LARGEST_GROUP_SHARE = 0.02
 
 Ints = NDArray[np.int64]
 
@@ -46,7 +47,10 @@ def hold_out_pairs(sides: Ints, splits: Ints, sizes: dict[int, int]) -> Ints:
     members = np.bincount(groups)
     members[groups[splits != TRAIN]] = 0
     moved, room = np.full(len(members), TRAIN), dict(sizes)
-    for group in np.flatnonzero(members):
+    # Quora links thousands of pairs on one topic, and such a group must not be most of a split.
+    is_large = members > max(_LARGEST_GROUP_SHARE * max(sizes.values(), default=0), _USUAL_LEAST)
+    large = np.flatnonzero(is_large)
+    for group in [*np.flatnonzero((members > 0) & ~is_large), *large[members[large].argsort(kind="stable")]]:
         if not any(room.values()):
             break
         split = next((split for split, free in room.items() if members[group] <= free), TRAIN)

@@ -26,6 +26,12 @@ def test_no_sentence_crosses_our_splits(build):
     assert build(chains, seed=1, datasets=PAIRS)[1] != rows
 
 
+def test_one_topic_does_not_fill_a_held_out_split(build):
+    topics = [(f"t{topic} {n}", f"t{topic} {n + 1}") for topic in "abcdefghijklmnopqrst" for n in range(20)]
+    _, rows = build([*topics, *((f"s{n}", f"u{n}") for n in range(100))], datasets=PAIRS)
+    assert [[row["source"][0] for row in rows[f"{PAIRS}/default/{split}"]] for split in SPLITS[1:]] == [["s"] * 25] * 2
+
+
 def test_single_sentences_are_split_apart_too(build):
     lines = [*(f"we saw {n} cats here" for n in range(60)), *(f"We saw {n} cats, here." for n in range(60))]
     built, rows = build(lines)
