@@ -82,10 +82,14 @@ def _even_rows(lines: list[str], separator: str) -> int:
     return max((rows for width, rows in widths.items() if width > 1), default=0)
 
 
+def header_separator(lines: list[str]) -> str | None:
+    """The separator that splits one of these lines into the usual names of a pair."""
+    return next((sign for sign in _SEPARATORS if any(names_a_pair(line.split(sign)) for line in lines)), None)
+
+
 def _separator(lines: list[str]) -> str:
-    for separator in _SEPARATORS:
-        if any(names_a_pair(line.split(separator)) for line in lines[:HEADER_WITHIN]):
-            return separator
+    if separator := header_separator(lines[:HEADER_WITHIN]):
+        return separator
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
     # On a tie the rarer sign wins: commas also occur inside sentences.

@@ -9,13 +9,11 @@ from corpus_files.delimited import delimited_table, looks_delimited
 from corpus_files.joining import join
 from corpus_files.layouts import has_known_header
 from corpus_files.line_entries import sentence_corpus, treebank_corpus
-from corpus_files.rows import Row, Table
+from corpus_files.rows import Row, Table, empty_file_error
 from corpus_files.table_entries import table_corpus
-from corpus_files.tables import extension, sheet_names, structured_tables
+from corpus_files.tables import DELIMITED, extension, sheet_names, structured_tables
 from syntax_trees import InputError
 from syntax_trees.text_files import InputFile
-
-DELIMITED = (".csv", ".tsv")
 
 
 def sheets_corpus(name: str, tables: list[Table], columns: Sequence[str]) -> Corpus:
@@ -45,7 +43,7 @@ def file_corpus(file: InputFile, columns: Sequence[str] = (), sheet: str = "") -
     if tables := structured_tables(file, sheet):
         return replace(sheets_corpus(file.name, tables, columns), name=file.name)
     if not any(map(str.strip, file.lines())):
-        raise InputError(f"{file.name} is empty; give a file with a sentence or a pair in each row")
+        raise empty_file_error(file.name)
     if not columns and (treebank := treebank_corpus(file)):
         return treebank
     if columns or extension(file.name) in DELIMITED or looks_delimited(file) or _has_header_line(file):

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from corpus_files.corpus import SPLITS, Corpus, split_called
-from corpus_files.files import DELIMITED, file_corpus
+from corpus_files.files import file_corpus
 from corpus_files.joining import join
 from corpus_files.line_entries import parallel_corpus, word_overlap
-from corpus_files.tables import COMPRESSED, extension
+from corpus_files.tables import COMPRESSED, TABLES, extension
 from syntax_trees import InputError
 from syntax_trees.text_files import InputFile
 
@@ -18,7 +18,7 @@ _SOURCES = frozenset({"src", "source", "orig", "norm", "input"})
 _TARGETS = frozenset({"tgt", "trg", "target", "ref", "reference", "para", "simp", "turk", "output"})
 _EXEMPLARS = frozenset({"exemplar", "exm"})
 _ROLES = _SOURCES | _TARGETS | _EXEMPLARS
-_CORPUS_FILES = (*DELIMITED, ".txt", ".jsonl", ".json", ".parquet", ".xlsx", ".conllu", ".ptb", ".mrg", ".tree")
+_CORPUS_FILES = (*TABLES, ".txt", ".conllu", ".ptb", ".mrg", ".tree")
 _NOT_DATA = re.compile(r"[.~]|readme|licen[cs]e|dataset_info|scpg_record", re.IGNORECASE)
 # How much more of the source's words a paraphrase must have than an exemplar, to tell them apart.
 _CLEAR_LEAD = 1.3

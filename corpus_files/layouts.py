@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from corpus_files.corpus import split_called
-from corpus_files.rows import Row, Table, name_key
+from corpus_files.rows import Row, Table, empty_file_error, name_key
 from syntax_trees import InputError
 
 HEADER_WITHIN = 20
@@ -80,7 +80,8 @@ def _width(table: Table) -> int:
 
 def _first_full_row(table: Table) -> Row:
     """A title is narrower than the table."""
-    return next(row for row in table.sample if len(row.cells) >= _width(table))
+    width = _width(table)
+    return next(row for row in table.sample if len(row.cells) >= width)
 
 
 def _apparent_header(table: Table, places: Sequence[int]) -> Row | None:
@@ -94,9 +95,8 @@ def _apparent_header(table: Table, places: Sequence[int]) -> Row | None:
 
 def _refusal(table: Table, what: str) -> InputError:
     first = _first_full_row(table)
-    found = ", ".join(repr(cell[:30]) for cell in first.cells[:10])
     return InputError(
-        f"{table.name}, row {first.number or 1}: {what} among {found};"
+        f"{table.name}, row {first.number or 1}: {what} among {first.preview()};"
         " name or number them with --columns SOURCE TARGET, or with --column for single sentences"
     )
 
@@ -136,7 +136,7 @@ def _is_bare_pairs(table: Table) -> bool:
 def find_layout(table: Table, columns: Sequence[str] = ()) -> Layout:
     """`columns` names the source, the target and perhaps the label, or one column of sentences."""
     if not table.sample:
-        raise InputError(f"{table.name} is empty; give a file with a sentence or a pair in each row")
+        raise empty_file_error(table.name)
     if columns:
         return _chosen_layout(table, columns)
     if found := find_header(table, _PAIR_NAMES):

@@ -12,11 +12,9 @@ from corpus_files.folders import folder_corpus
 from corpus_files.hub import dataset_corpus, hub_corpus, looks_like_hub_id
 from corpus_files.joining import join
 from corpus_files.line_entries import parallel_corpus
-from corpus_files.tables import extension, split_off_part
+from corpus_files.tables import TABLES, extension, split_off_part
 from syntax_trees import InputError
 from syntax_trees.text_files import STDIN, InputFile
-
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx")
 
 
 def _read(data: Any, columns: Sequence[str], targets: Sequence[str | Path] = ()) -> Corpus:
@@ -31,7 +29,7 @@ def _read(data: Any, columns: Sequence[str], targets: Sequence[str | Path] = ())
     name, part = split_off_part(str(data))
     path = Path(name)
     if targets:
-        if tables := [str(file) for file in (name, *targets) if extension(str(file)) in _TABLES]:
+        if tables := [str(file) for file in (name, *targets) if extension(str(file)) in TABLES]:
             raise InputError(f"{tables[0]} is a table, and --targets pairs plain lines; put both columns in one table")
         corpus = parallel_corpus(InputFile(name), list(map(InputFile, targets)))
     elif path.is_dir():

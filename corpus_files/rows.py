@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from syntax_trees import InputError
+
 SAMPLE_ROWS = 200
 
 
@@ -16,6 +18,10 @@ class Row(NamedTuple):
     cells: list[str]
     nulls: tuple[int, ...] = ()
     """The places of the cells that are empty because a record lacks the field, or holds no text in it."""
+
+    def preview(self) -> str:
+        """Its first cells, for a message."""
+        return ", ".join(repr(cell[:30]) for cell in self.cells[:10])
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,10 @@ class Table:
     @cached_property
     def sample(self) -> list[Row]:
         return list(islice(self, SAMPLE_ROWS))
+
+
+def empty_file_error(name: str) -> InputError:
+    return InputError(f"{name} is empty; give a file with a sentence or a pair in each row")
 
 
 def trimmed(cells: Iterable[str]) -> list[str]:

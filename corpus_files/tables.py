@@ -4,12 +4,14 @@ from pathlib import Path
 
 from corpus_files.delimited import delimited_table
 from corpus_files.records import json_tables, looks_like_json, parquet_table
-from corpus_files.rows import Row, Table
+from corpus_files.rows import Row, Table, empty_file_error
 from corpus_files.workbooks import workbook_tables
 from syntax_trees import InputError
 from syntax_trees.text_files import InputFile
 
 COMPRESSED = (".gz", ".bz2", ".xz")
+DELIMITED = (".csv", ".tsv")
+TABLES = (*DELIMITED, ".json", ".jsonl", ".parquet", ".xlsx")
 
 
 def extension(name: str) -> str:
@@ -43,7 +45,7 @@ def structured_tables(file: InputFile, sheet: str = "") -> list[Table] | None:
         raise InputError(f"{file.name} has no sheet {sheet!r}; choose from {sheet_names(tables)}")
     if filled := [table for table in tables if sheet in ("", table.sheet) and table.sample]:
         return filled
-    raise InputError(f"{file.name} is empty; give a file with a sentence or a pair in each row")
+    raise empty_file_error(file.name)
 
 
 def sheet_names(tables: list[Table]) -> str:

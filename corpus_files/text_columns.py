@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpus_files.delimited import delimited_table
-from corpus_files.files import DELIMITED
-from corpus_files.layouts import SENTENCE_NAMES, find_header, find_layout, names_a_pair
+from corpus_files.delimited import delimited_table, header_separator
+from corpus_files.layouts import SENTENCE_NAMES, find_header, find_layout
 from corpus_files.rows import Row, Table, name_key
-from corpus_files.tables import extension, split_off_part, structured_tables
+from corpus_files.tables import DELIMITED, extension, split_off_part, structured_tables
 from syntax_trees import InputError
 from syntax_trees.text_files import InputFile
 
 
 def _starts_with_header(file: InputFile) -> bool:
-    first = file.start(1000).partition("\n")[0]
-    return any(names_a_pair(first.split(separator)) for separator in "\t,;|")
+    return header_separator([file.start(1000).partition("\n")[0]]) is not None
 
 
 class TextColumns:
@@ -46,7 +44,7 @@ class TextColumns:
             first = table.sample[0]
             raise InputError(
                 f"{table.name}, row {first.number or 1}: no column {' or '.join(map(repr, names[:2]))} among"
-                f" {', '.join(repr(cell[:30]) for cell in first.cells[:10])}; {cure}"
+                f" {first.preview()}; {cure}"
             )
         return _cells(table, find_layout(table).header if table.sample else None, 0, allow_null)
 

@@ -58,8 +58,7 @@ def _index(parsed: ParsedCorpus) -> ShapeIndex:
 def _search(index: ShapeIndex, pairs: np.ndarray, spread: float, rng: np.random.Generator) -> Ints:
     """Where no sentence is as far away as the draw asks, the nearest serves."""
     sources, targets, draws = pairs[:, SOURCE], pairs[:, TARGET], rng.integers(1 << 31, size=len(pairs))
-    sizes = index.shapes.starts[targets + 1] - index.shapes.starts[targets]
-    floors = np.rint(rng.random(len(pairs)) * spread * sizes).astype(np.int64)
+    floors = np.rint(rng.random(len(pairs)) * spread * index.shapes.sizes(targets)).astype(np.int64)
     found, _ = index.search(sources, targets, draws, floors)
     again = (found < 0) & (floors > 0)
     found[again], _ = index.search(sources[again], targets[again], draws[again])

@@ -76,14 +76,14 @@ def current_record(folder: Path, fingerprint: str) -> DatasetRecord | None:
     return record if all((folder / name).is_file() for name in files) else None
 
 
-def open_dataset(where: str | Path, columns: Sequence[str], splits: Sequence[str] = SPLITS) -> datasets.DatasetDict:
-    """Load a dataset's folder or Hub id, and check that it has these splits and columns."""
+def open_dataset(where: str | Path, columns: Sequence[str]) -> datasets.DatasetDict:
+    """Load a dataset's folder or Hub id, and check that it has the three splits and these columns."""
     try:
         dataset = datasets.load_dataset(str(where))
     except (OSError, ValueError, datasets.exceptions.DatasetsError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"cannot load the dataset {where} ({cause}); make it with `scpg build`") from error
-    for split in splits:
+    for split in SPLITS:
         if split not in dataset:
             raise InputError(f"{where} has no {split} split; make the dataset with `scpg build`, from more pairs")
         if missing := [name for name in columns if name not in dataset[split].column_names]:

@@ -161,9 +161,7 @@ class ShapeIndex:
         with both sides. The pair's draw, a random number, breaks ties.
         """
         queries = np.column_stack([sources, targets, np.zeros_like(draws) if floors is None else floors, draws])
-        order = np.argsort(
-            self.shapes.starts[targets + 1] - self.shapes.starts[targets], kind="stable"
-        )  # neighbours use the same memory
+        order = np.argsort(self.shapes.sizes(targets), kind="stable")  # neighbours use the same memory
 
         def work(rows: Ints) -> Ints:
             return _search(self.shapes, self._groups, queries[rows], self._alphabet, self.window, self.max_overlap)

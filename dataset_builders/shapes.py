@@ -34,6 +34,10 @@ class Shapes(NamedTuple):
     def shape(self, sentence: int) -> Tokens:
         return self.tokens[self.starts[sentence] : self.starts[sentence + 1]]
 
+    def sizes(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+        """How many tokens each of these has."""
+        return self.starts[sentences + 1] - self.starts[sentences]
+
 
 class _Vocabulary(dict[str, int]):
     """Spellings that differ in case share a number. Punctuation is -1."""

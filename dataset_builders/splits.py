@@ -48,9 +48,9 @@ def hold_out_pairs(sides: Ints, splits: Ints, sizes: dict[int, int]) -> Ints:
     members[groups[splits != TRAIN]] = 0
     moved, room = np.full(len(members), TRAIN), dict(sizes)
     # Quora links thousands of pairs on one topic, and such a group must not be most of a split.
-    is_large = members > max(_LARGEST_GROUP_SHARE * max(sizes.values(), default=0), _USUAL_LEAST)
-    large = np.flatnonzero(is_large)
-    for group in [*np.flatnonzero((members > 0) & ~is_large), *large[members[large].argsort(kind="stable")]]:
+    # Up to this size, groups keep their random order. Larger ones follow, the smallest first.
+    small = max(_LARGEST_GROUP_SHARE * max(sizes.values(), default=0), _USUAL_LEAST)
+    for group in sorted(np.flatnonzero(members), key=lambda group: max(members[group], small)):
         if not any(room.values()):
             break
         split = next((split for split, free in room.items() if members[group] <= free), TRAIN)

@@ -81,20 +81,18 @@ def _triplets(parsed: ParsedCorpus, shard: int, split: int) -> Rows:
     return _texts_and_trees(parsed, sides[(pairs[:, SPLIT] == split) & (exemplars >= 0)])
 
 
+def _tree_example(source: str, source_tree: str, shape: str, target: str, height: int) -> tuple[str, str]:
+    return tree_prompt(source, read_tree(source_tree), read_tree(shape), height), escape_marks(target)
+
+
 def _target_based(parsed: ParsedCorpus, shard: int, split: int) -> Rows:
-    for source, target, *trees in _pairs(parsed, shard, split):
-        yield (
-            tree_prompt(source, read_tree(trees[0]), read_tree(trees[1]), parsed.settings.height),
-            escape_marks(target),
-        )
+    for source, target, source_tree, target_tree in _pairs(parsed, shard, split):
+        yield _tree_example(source, source_tree, target_tree, target, parsed.settings.height)
 
 
 def _scpg_c(parsed: ParsedCorpus, shard: int, split: int) -> Rows:
-    for source, _, target, *trees in _triplets(parsed, shard, split):
-        yield (
-            tree_prompt(source, read_tree(trees[0]), read_tree(trees[1]), parsed.settings.height),
-            escape_marks(target),
-        )
+    for source, _, target, source_tree, exemplar_tree, _ in _triplets(parsed, shard, split):
+        yield _tree_example(source, source_tree, exemplar_tree, target, parsed.settings.height)
 
 
 def _scpg_s(parsed: ParsedCorpus, shard: int, split: int) -> Rows:

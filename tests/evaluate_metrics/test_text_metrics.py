@@ -22,9 +22,7 @@ WANTED = [["Mice are gonna run.", "The mice were running fast."], ["x"], ["i can
 
 @pytest.fixture(scope="module")
 def real_rows(sample):
-    return FOUND + [pair.source for pair in list(sample)], [row[0] for row in WANTED] + [
-        pair.target for pair in list(sample)
-    ]
+    return FOUND + [pair.source for pair in sample], [row[0] for row in WANTED] + [pair.target for pair in sample]
 
 
 @pytest.mark.parametrize(("protocol", "options"), [("standard", {}), ("published", {"tokenize": "none"})])
