@@ -31,5 +31,5 @@ $(VENV)/.core: pyproject.toml | $(BIN)/uv
 	touch $@
 
 $(VENV)/.all: $(VENV)/.core
-	$(INSTALL) --editable '.[stanza,meteor,dev]'
+	$(INSTALL) --editable '.[lora,stanza,meteor,dev]'
 	touch $@

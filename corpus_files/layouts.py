@@ -21,7 +21,7 @@ _PAIR_NAMES = [
 ]
 _LABEL_NAMES = ("label", "labels", "quality", "isduplicate", "isparaphrase")
 _SPLIT_NAMES = ("split", "partition")
-OPTIONAL_NAMES = frozenset({*_LABEL_NAMES, *_SPLIT_NAMES, "exemplar"})
+OPTIONAL_NAMES = frozenset({*_LABEL_NAMES, *_SPLIT_NAMES, "exemplar", "template"})
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Read one text for each row, from a line file or from a table's column. Blank rows keep their place."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from corpus_files.delimited import delimited_table, header_separator
@@ -48,19 +50,43 @@ class TextColumns:
             )
         return _cells(table, find_layout(table).header if table.sample else None, 0, allow_null)
 
+    def records(self, name: str) -> dict[int, dict[str, str]]:
+        """The rows that are not blank, by number, of the table with this column. Plain lines are its cells."""
+        if not self.tables and not _has_header_with(self._file, name):
+            return {number: {name: line.strip()} for number, line in enumerate(self._file.lines(), 1) if line.strip()}
+        tables = self.tables or [delimited_table(self._file)]
+        if not tables[0].sample:
+            return {}
+        for table in tables:
+            if found := find_header(table, [[name_key(name)]]):
+                names = found[0].cells
+                return {
+                    row.number: dict(zip_longest(names, row.cells[: len(names)], fillvalue=""))
+                    for row in _rows_below(table, found[0])
+                    if any(row.cells)
+                }
+        raise InputError(f"{self.name}: no column {name!r} among {tables[0].sample[0].preview()}; give one that name")
 
-def _cells(table: Table, header: Row | None, place: int, allow_null: bool = True) -> list[str]:
-    cells = []
+
+def _has_header_with(file: InputFile, name: str) -> bool:
+    return name_key(name) in map(name_key, re.split(r"[\t,;|]", file.start(1000).partition("\n")[0]))
+
+
+def _rows_below(table: Table, header: Row | None) -> Iterator[Row]:
     for row in table.all_rows():
         if header is None or row.number > header.number:
             if header and any(row.cells[len(header.cells) :]):
                 raise InputError(f"{table.name}, row {row.number}: more cells than columns; put cells in double quotes")
-            if place in row.nulls and not allow_null:
-                name = repr(header.cells[place]) if header else "the text"
-                raise InputError(
-                    f'{table.name}, row {row.number}: {name} is missing or null; write "" for an empty one'
-                )
-            cells.append(row.cells[place] if place < len(row.cells) else "")
+            yield row
+
+
+def _cells(table: Table, header: Row | None, place: int, allow_null: bool = True) -> list[str]:
+    cells = []
+    for row in _rows_below(table, header):
+        if place in row.nulls and not allow_null:
+            name = repr(header.cells[place]) if header else "the text"
+            raise InputError(f'{table.name}, row {row.number}: {name} is missing or null; write "" for an empty one')
+        cells.append(row.cells[place] if place < len(row.cells) else "")
     return cells
 
 

@@ -1,11 +1,18 @@
 """The DSMT paper's filter for its pre-training corpus. It drops some sentences and mends others."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from dataset_builders.prompts import escape_marks
 from dataset_builders.settings import DataSettings
 from syntax_trees import Tree, Word
+
+RUDE = re.compile(
+    r"fuck|shit|bitch|\b(?:cunt|nigg|fag|whore|slut|asshole|bastard|dick|pussy|retard|porn|rap(?:e|ist)|masturbat"
+    r"|blowjob|penis|vagina|boob|goddamn|piss)|\b(?:ass|cock|tits|anal)\b",
+    re.IGNORECASE,
+)
 
 _REPEATS = 5
 _DIGIT_SHARE = 0.4
@@ -27,6 +34,8 @@ def _unmatched_quotes(words: Sequence[str]) -> set[int]:
 
 def filter_reason(words: Sequence[str], settings: DataSettings) -> str | None:
     """Why the sentence makes no tasks."""
+    if settings.drop_rude and RUDE.search(" ".join(words)):
+        return "a rude word"
     if not settings.corpus_filter:
         return None
     size = len(words) - len(_unmatched_quotes(words))

@@ -2,10 +2,12 @@
 
 import re
 
-from syntax_trees import DEFAULT_HEIGHT, Tree, prune, write_template
+from syntax_trees import DEFAULT_HEIGHT, ROOT, Tree, prune, write_template
+from syntax_trees.labels import PHRASE_LABELS
 
 TREE_MARK = "<tgt>"
 SEPARATOR = "<sep>"
+EXEMPLAR_MARK = "<like>"
 
 _NEEDS_ESCAPE = re.compile(r"<(?=/?\w+>)|&(?=(?:amp;)*lt;)")
 _ESCAPED = re.compile(r"&lt;|&amp;(?=(?:amp;)*lt;)")
@@ -30,6 +32,19 @@ def sentence_prompt(source: str, exemplar: str) -> str:
 def sentence_answer(target: str, exemplar_tree: Tree, height: int = DEFAULT_HEIGHT) -> str:
     """The target of SCPG/S: the paraphrase, then the exemplar's pruned tree with its words."""
     return f"{escape_marks(target)} {TREE_MARK} {escape_marks(str(prune(exemplar_tree, height)))}"
+
+
+def compact_prompt(source: str, shape: Tree | str) -> str:
+    """The shipped model's input. `shape` is an exemplar sentence, or a template that is already cut.
+
+    A template is one token a node, in pre-order. Only a phrase whose inside is left open has a closing bracket.
+    """
+    if isinstance(shape, str):
+        return f"{escape_marks(source)} {EXEMPLAR_MARK} {escape_marks(shape)}"
+    nodes = (node for node, _ in shape.walk() if not node.is_word and node.label != ROOT)
+    labels = (f"({node.label}{')' * (not node.children and node.label in PHRASE_LABELS)}" for node in nodes)
+    spelt = " ".join(labels).replace('(""', "(''")  # the published templates' tag for a closing quote
+    return f"{escape_marks(source)} {SEPARATOR} {escape_marks(spelt)}"
 
 
 def read_answer(text: str) -> str:

@@ -76,10 +76,10 @@ def current_record(folder: Path, fingerprint: str) -> DatasetRecord | None:
     return record if all((folder / name).is_file() for name in files) else None
 
 
-def open_dataset(where: str | Path, columns: Sequence[str]) -> datasets.DatasetDict:
+def open_dataset(where: str | Path, columns: Sequence[str], config: str | None = None) -> datasets.DatasetDict:
     """Load a dataset's folder or Hub id, and check that it has the three splits and these columns."""
     try:
-        dataset = datasets.load_dataset(str(where))
+        dataset = datasets.load_dataset(str(where), config)
     except (OSError, ValueError, datasets.exceptions.DatasetsError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"cannot load the dataset {where} ({cause}); make it with `scpg build`") from error

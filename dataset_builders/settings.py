@@ -44,6 +44,8 @@ class DataSettings(Settings):
     """With `spread`, an exemplar is at least a random distance away: up to this share of the target's tokens."""
 
     corpus_filter: bool = True
+    drop_rude: bool = False
+    """Whether a sentence with an obscene word makes no pre-training tasks."""
     min_task_words: int = Field(5, gt=0)
     max_task_words: int = Field(25, gt=0)
     task_configs: tuple[str, ...] = ()

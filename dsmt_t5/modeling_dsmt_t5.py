@@ -1,5 +1,7 @@
 """DSMT-T5: the T5 network over a vocabulary that also holds syntax labels."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from transformers import T5ForConditionalGeneration
@@ -14,20 +16,17 @@ class DsmtT5ForConditionalGeneration(T5ForConditionalGeneration):
     accepts_loss_kwargs = False
 
     @torch.no_grad()
-    def extend_vocabulary(self, first_id: int, relatives: list[list[int]]) -> None:
-        """Add tokens from `first_id` on. Each starts near the mean of its relatives, a list of older ids.
+    def extend_vocabulary(self, first_id: int, new_rows: Callable[[Tensor], Tensor]) -> None:
+        """Add tokens from `first_id` on. `new_rows` makes their embeddings from the older ones.
 
         `resize_token_embeddings` will not do: its new rows are all alike, and it overwrites the
         separate output matrix of Flan-T5.
         """
 
         def extended(weight: Tensor) -> nn.Parameter:
-            old = weight[:first_id]
-            near = torch.stack([old[ids].mean(0) for ids in relatives])
-            # Halfway to the centre, a new token takes no probability from its relatives. The noise sets it apart.
-            new = (near + old.mean(0)) / 2 + 0.8 * old.std(0) * torch.randn_like(near)
-            return nn.Parameter(torch.cat([old, new]))
+            return nn.Parameter(torch.cat([weight[:first_id], new_rows(weight[:first_id])]))
 
+        self.config.base_vocab_size = self.config.base_vocab_size or first_id
         tied = torch.equal(self.lm_head.weight, self.shared.weight)
         inputs = extended(self.shared.weight)
         self.lm_head.weight = inputs if tied else extended(self.lm_head.weight)

@@ -1,129 +1,159 @@
-"""Fine-tune DSMT-T5 on triplets, in the SCPG/S format."""
+"""Train a T5 on inputs and targets: the one loop behind both pre-training stages and fine-tuning."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
-from transformers import (
-    AutoConfig,
-    DataCollatorForSeq2Seq,
-    GenerationConfig,
-    Seq2SeqTrainingArguments,
-    T5Config,
-    T5Tokenizer,
-    set_seed,
-)
+import numpy as np
+import torch
+from datasets import Dataset
+from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainingArguments, T5Tokenizer, set_seed
 
-from dataset_builders.prompts import TREE_MARK, sentence_answer, sentence_prompt
+from dsmt_t5.loading import load_base
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
-from dsmt_t5.settings import ScpgSettings
-from dsmt_t5.vocabulary import extend_vocabulary
+from dsmt_t5.settings import Seq2SeqSettings
+from dsmt_t5.trainer import DsmtTrainer
+from dsmt_t5.vocabulary import Step, extend_vocabulary
 from model_kit.batches import training_order
-from model_kit.training import ExactSeq2SeqTrainer, loading, train_or_resume, trainer_arguments
-from syntax_trees import DEFAULT_HEIGHT, InputError, TreeError, read_tree
+from model_kit.training import curves, log_to_tensorboard, train_or_resume, trainer_arguments
+from syntax_trees import InputError
 
-COLUMNS = ("source", "exemplar", "target", "exemplar_tree")
+Validate = Callable[[DsmtT5ForConditionalGeneration, T5Tokenizer], dict[str, float]]
+
+_READ_TOGETHER = 10_000
+_LORA_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 
 
 @dataclass(frozen=True)
-class FineTuned:
+class Run:
+    """Where a training keeps its state, and its seed."""
+
+    checkpoints: Path
+    logs: Path | None = None
+    """For TensorBoard."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Trained:
     model: DsmtT5ForConditionalGeneration
     tokenizer: T5Tokenizer
     examples: int
     too_long: int
     seconds: float
-    is_main_process: bool
+    curves: dict[str, list[tuple[int, float]]]
 
 
-def load_base(name: str, dropout: float = 0.1) -> tuple[DsmtT5ForConditionalGeneration, T5Tokenizer]:
-    """Load any T5, or a DSMT-T5, for training."""
-    with loading(name):
-        if not isinstance(AutoConfig.from_pretrained(name, trust_remote_code=False), T5Config):
-            raise InputError(f"{name} is not a T5 model; give one such as google-t5/t5-small")
-        # The backward pass of SDPA is slow on CPUs.
-        model = DsmtT5ForConditionalGeneration.from_pretrained(
-            name, dropout_rate=dropout, attn_implementation="eager", use_safetensors=True, dtype="float32"
-        )
-        model.config.task_specific_params = None
-        return model, T5Tokenizer.from_pretrained(name)
+def share_of(rows: Dataset, share: float, seed: int) -> Dataset:
+    """A random part. With one seed, a smaller part lies inside every larger one."""
+    if share == 1:
+        return rows
+    chosen = Random(seed).sample(range(len(rows)), len(rows))[: math.ceil(share * len(rows))]
+    return rows.select(sorted(chosen), keep_in_memory=True)
 
 
-def _texts(rows: Iterable[Mapping[str, str]], height: int) -> tuple[list[str], list[str]]:
-    prompts, answers = [], []
-    for number, row in enumerate(rows, 1):
-        if missing := [name for name in COLUMNS if not isinstance(row[name], str)]:
-            raise InputError(f"training row {number}: {missing[0]} is not text; mend or remove the row")
-        prompts.append(sentence_prompt(row["source"], row["exemplar"]))
-        try:
-            answers.append(sentence_answer(row["target"], read_tree(row["exemplar_tree"]), height))
-        except TreeError as error:
-            raise TreeError(f"training row {number}, exemplar_tree, {error}") from None
-    return prompts, answers
+def _texts(*datasets: Dataset) -> Iterator[str]:
+    for dataset in datasets:
+        for batch in dataset.iter(_READ_TOGETHER):
+            yield "".join(batch["input"] + batch["target"])
 
 
-def _with_some_trees(answers: list[str], share: float, rng: Random) -> list[str]:
-    """The tree is most of a target's tokens, and so of the time of a step."""
-    return [answer if rng.random() < share else answer.partition(TREE_MARK)[0] + TREE_MARK for answer in answers]
+def _measure(examples: Dataset, tokenizer: T5Tokenizer) -> tuple[np.ndarray, torch.Tensor]:
+    """The lengths of each input and target, and how often each token occurs in the targets."""
+    lengths, counts = [], np.zeros(len(tokenizer), np.int64)
+    for batch in examples.iter(_READ_TOGETHER):
+        inputs, targets = (tokenizer(batch[side], verbose=False).input_ids for side in ("input", "target"))
+        lengths.append(np.array([list(map(len, inputs)), list(map(len, targets))], np.int32).T)
+        counts += np.bincount(np.concatenate(targets), minlength=len(counts))
+    return np.concatenate(lengths), torch.from_numpy(counts)
 
 
-def _generation_config(tokenizer: T5Tokenizer, settings: ScpgSettings) -> GenerationConfig:
-    """Decoding ends at the mark, since the tree after it only serves training."""
-    return GenerationConfig(
-        decoder_start_token_id=tokenizer.pad_token_id,
-        pad_token_id=tokenizer.pad_token_id,
-        eos_token_id=[tokenizer.eos_token_id, tokenizer.convert_tokens_to_ids(TREE_MARK)],
-        num_beams=settings.beams,
-        max_length=settings.max_tokens,
-        suppress_tokens=[tokenizer.unk_token_id],
-    )
+@dataclass(frozen=True)
+class Collator:
+    """Text is tokenised batch by batch, so that a corpus of any size stays on disk."""
+
+    tokenizer: T5Tokenizer
+
+    def __call__(self, rows: list[dict[str, str]]) -> Any:
+        inputs, targets = (self.tokenizer([row[side] for row in rows]).input_ids for side in ("input", "target"))
+        examples = [{"input_ids": ids, "labels": labels} for ids, labels in zip(inputs, targets, strict=True)]
+        return DataCollatorForSeq2Seq(self.tokenizer)(examples)
 
 
-def fine_tune(
-    rows: Iterable[Mapping[str, str]],
-    settings: ScpgSettings,
-    checkpoints: Path,
-    seed: int = 0,
-    height: int = DEFAULT_HEIGHT,
-) -> FineTuned:
-    """Train on rows that have `COLUMNS`, resuming from `checkpoints` if it can."""
-    prompts, answers = _texts(rows, height)
-    answers = _with_some_trees(answers, settings.tree_share, Random(seed))
-    set_seed(seed)
+@contextmanager
+def _lora(model: DsmtT5ForConditionalGeneration, rank: int) -> Iterator[None]:
+    """Inside the block the model has adapters, and afterwards they are merged into its matrices."""
+    if not rank:
+        yield
+        return
+    try:
+        from peft import LoraConfig, LoraModel
+    except ImportError:
+        raise InputError("LoRA needs PEFT; in the project's folder, run: pip install '.[lora]'") from None
+    adapted = LoraModel(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_LORA_LAYERS), "default")
+    yield
+    adapted.merge_and_unload()
+
+
+def train(
+    step: Step,
+    examples: Dataset,
+    settings: Seq2SeqSettings,
+    run: Run,
+    validation: Dataset | None = None,
+    validate: Validate = lambda model, tokenizer: {},
+    prepare: Callable[[DsmtT5ForConditionalGeneration, T5Tokenizer], None] = lambda model, tokenizer: None,
+) -> Trained:
+    """Grow the base model's vocabulary for the step, and train it on `input` and `target`. It resumes if it can.
+
+    `prepare` may change the model's configuration before the first checkpoint.
+    """
+    set_seed(run.seed)
     model, tokenizer = load_base(settings.base_model, settings.dropout)
-    tokenizer = extend_vocabulary(model, tokenizer, prompts + answers)
-    model.generation_config = _generation_config(tokenizer, settings)
-    for matrix in (model.shared, model.lm_head):
-        matrix.requires_grad_(settings.train_embeddings)
+    tokenizer = extend_vocabulary(model, tokenizer, _texts(examples, *filter(None, [validation])), step)
+    prepare(model, tokenizer)
+    lengths, counts = _measure(examples, tokenizer)
+    fitting = np.flatnonzero(lengths.max(1) <= settings.max_tokens)
+    if not len(fitting):
+        raise InputError(f"every example is over {settings.max_tokens} tokens; raise {step}.max_tokens")
 
-    examples = [
-        {"input_ids": prompt, "labels": answer}
-        for prompt, answer in zip(tokenizer(prompts).input_ids, tokenizer(answers).input_ids, strict=True)
-        if max(len(prompt), len(answer)) <= settings.max_tokens
-    ]
-    if not examples:
-        raise InputError(f"every example is over {settings.max_tokens} tokens; raise scpg.max_tokens")
-
+    validates = bool(settings.validations and validation)
     arguments = Seq2SeqTrainingArguments(
-        **trainer_arguments(settings, checkpoints, seed),
+        **trainer_arguments(settings, run.checkpoints, run.seed),
         per_device_train_batch_size=settings.batch_size,
         gradient_accumulation_steps=settings.accumulation,
         train_sampling_strategy="sequential",
         num_train_epochs=1,
+        remove_unused_columns=False,
+        prediction_loss_only=True,
+        eval_strategy="steps" if validates else "no",
+        max_grad_norm=0 if settings.optimizer == "muon" else 1,
     )
-    seen = math.ceil(min(settings.epochs * len(examples), settings.max_examples or math.inf))
-    lengths = [len(example["input_ids"]) + len(example["labels"]) for example in examples]
-    order = training_order(lengths, seen, settings.batch_size * settings.accumulation * arguments.world_size, seed)
-    trainer = ExactSeq2SeqTrainer(
-        model,
-        arguments,
-        data_collator=DataCollatorForSeq2Seq(tokenizer),
-        train_dataset=[examples[index] for index in order],
-        processing_class=tokenizer,
-    )
-    seconds = train_or_resume(trainer)
+    seen = math.ceil(min(settings.epochs * len(fitting), settings.max_examples or math.inf))
+    whole_batch = settings.batch_size * settings.accumulation * arguments.world_size
+    arguments.eval_steps = math.ceil(seen / whole_batch / max(settings.validations, 1))
+    with _lora(model, settings.lora_rank):
+        trainer = DsmtTrainer(
+            model,
+            arguments,
+            data_collator=Collator(tokenizer),
+            eval_dataset=validation if validates else None,
+            processing_class=tokenizer,
+            settings=settings,
+            counts=counts,
+            validate=lambda: validate(model, tokenizer),
+        )
+        # Without padding nothing is gained by sorting, and a mixed batch gives the better gradient.
+        sizes = np.zeros(len(fitting)) if trainer.is_packed else lengths[fitting].sum(1)
+        order = fitting[training_order(sizes.tolist(), seen, whole_batch, run.seed)]
+        trainer.train_dataset = examples.select(order, keep_in_memory=True)
+        if run.logs:
+            log_to_tensorboard(trainer, run.logs)
+        seconds = train_or_resume(trainer)
     model.config.use_cache = True  # `Trainer` turns it off
-    return FineTuned(
-        model.eval(), tokenizer, seen, len(prompts) - len(examples), seconds, trainer.is_world_process_zero()
-    )
+    model.requires_grad_()
+    return Trained(model.eval(), tokenizer, seen, len(lengths) - len(fitting), seconds, curves(trainer))

@@ -7,7 +7,10 @@ from typing import Any
 
 import yaml
 
+from model_cards.plot import plot
 from model_cards.record import DatasetRecord, MetricRecord, ModelRecord, Record
+
+PLOT_FILE = "training.svg"
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 
@@ -83,9 +86,13 @@ def write_model_card(folder: Path, record: ModelRecord) -> None:
         f"Trained from {markdown_text(record.base_model)} on {record.examples:,} examples,"
         f" in {record.seconds / 60:.1f} minutes on {markdown_text(record.hardware)}."
     )
+    if record.curves:
+        (folder / PLOT_FILE).write_text(plot(record.curves), encoding="utf-8")
+        training += f"\n\n![Loss and validation scores by step]({PLOT_FILE})"
+    scores = [_grid(record.scores), markdown_text(record.signature), markdown_text(record.head_start)]
     sections = {
         "Use": f"```python\n{record.usage.strip()}\n```",
-        "Scores": f"{_grid(record.scores)}\n\n{markdown_text(record.signature)}",
+        "Scores": "\n\n".join(scores) if record.scores else "",
         "Training": f"{training}\n\n{markdown_table(['setting', 'value'], record.settings.items())}",
         "Data": _list(record.credits),
         "Limits": record.limits,

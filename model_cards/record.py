@@ -78,6 +78,10 @@ class ModelRecord(Record):
     base_model: str
     usage: str
     limits: str
+    corpora: list[str] = []
+    """What this training read."""
+    seen_before: list[str] = []
+    """What the base model had read in earlier trainings by scpg."""
     credits: list[str] = []
     settings: dict[str, Any]
     examples: int
@@ -86,6 +90,14 @@ class ModelRecord(Record):
     scores: dict[str, dict[str, float]] = {}
     """For each row of the card's table, its scores by name."""
     signature: str = ""
+    curves: dict[str, list[tuple[int, float]]] = {}
+    """Losses and validation scores, by step."""
+
+    @property
+    def head_start(self) -> str:
+        """Stands beside the scores, since test rows may be among what the base model has seen."""
+        seen = ", ".join(self.seen_before)
+        return f"It started from {self.base_model}, which had already seen: {seen}." if seen else ""
 
 
 class MetricRecord(Record):

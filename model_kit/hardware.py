@@ -1,5 +1,7 @@
 """Choose the device and the precision."""
 
+import ctypes
+import platform
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -21,6 +23,11 @@ class Hardware:
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device, dtype=torch.bfloat16, enabled=self.bf16)
 
+    @property
+    def workers(self) -> int:
+        """How many batches `map` works on at once."""
+        return min(torch.get_num_threads(), _MOST_WORKERS) if self.device == "cpu" else 1
+
     def map(self, work: Callable[[Batch], Result], batches: Sequence[Batch]) -> list[Result]:
         """Do `work` on each batch.
 
@@ -28,9 +35,9 @@ class Hardware:
         the order of its sums, and so its results, do not depend on the number of cores.
         """
         threads = torch.get_num_threads()
-        if self.device != "cpu" or threads == 1:
+        if self.workers == 1:
             return [work(batch) for batch in batches]
-        pool = ThreadPoolExecutor(min(threads, _MOST_WORKERS), initializer=torch.set_num_threads, initargs=(1,))
+        pool = ThreadPoolExecutor(self.workers, initializer=torch.set_num_threads, initargs=(1,))
         try:
             return list(pool.map(work, batches))
         finally:
@@ -47,6 +54,14 @@ def cpu_has(*features: str) -> bool:
     """Whether the CPU has any of these instruction sets."""
     capabilities = torch.cpu.get_capabilities()
     return any(capabilities.get(feature) for feature in features)
+
+
+def keep_freed_memory() -> None:
+    """Have glibc keep what a training step frees. By default each large tensor is faulted in anew, page by page."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max, arena_max = -1, -4, -8
+        for option, value in ((trim_threshold, 2**31 - 1), (mmap_max, 0), (arena_max, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def pick_hardware() -> Hardware:

@@ -15,8 +15,10 @@ class TrainingSettings(Settings):
     base_model: str
     learning_rate: float = Field(gt=0)
     schedule: Literal["linear", "cosine", "constant_with_warmup"] = "linear"
-    warmup: float = Field(0.05, ge=0, lt=1)
-    """The share of the steps in which the rate rises."""
+    warmup: float = Field(0.05, ge=0)
+    """The share of the steps in which the rate rises; from 1 up, their number."""
+    cosine_span: float = Field(1, ge=1)
+    """The `cosine` schedule reaches zero after this many times the steps."""
     weight_decay: float = Field(0.01, ge=0)
     dropout: float = Field(0.1, ge=0, lt=1)
     checkpoint_steps: int = Field(200, gt=0)

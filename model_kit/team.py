@@ -44,7 +44,7 @@ class Team:
     def is_first(self) -> bool:
         return self.rank == 0
 
-    def _together(self, work: Callable[[], Any]) -> list[Any]:
+    def together(self, work: Callable[[], Any]) -> list[Any]:
         """Wait for all, and return each one's result. A user's mistake in one process is raised in all."""
         if self.size == 1:
             return [work()]
@@ -63,7 +63,7 @@ class Team:
 
     def first(self, work: Callable[[], Result]) -> Result:
         """Do the work in the first process, and give all of them its result."""
-        return self._together(work if self.is_first else lambda: None)[0]
+        return self.together(work if self.is_first else lambda: None)[0]
 
     def _results(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
         if min(self.num_proc, len(jobs)) < 2:
@@ -83,4 +83,4 @@ class Team:
                         bar.update()
             return results
 
-        return [result for share in self._together(my_share) for result in share]
+        return [result for share in self.together(my_share) for result in share]

@@ -1,6 +1,8 @@
 """Run a `Trainer` on the hardware at hand, with progress on stderr, and resume it after a kill."""
 
 import json
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Any
 from huggingface_hub.errors import HFValidationError
 from safetensors import SafetensorError
 from transformers import PrinterCallback, Seq2SeqTrainer, Trainer, TrainerCallback, TrainerState
+from transformers.integrations import TensorBoardCallback
 
 from model_kit.hardware import pick_hardware
 from model_kit.progress import new_bar
@@ -55,6 +58,7 @@ def trainer_arguments(settings: TrainingSettings, checkpoints: Path, seed: int) 
         "dataloader_pin_memory": hardware.device == "cuda",
         "learning_rate": settings.learning_rate,
         "lr_scheduler_type": settings.schedule,
+        "lr_scheduler_kwargs": {"num_cycles": 0.5 / settings.cosine_span} if settings.schedule == "cosine" else None,
         "warmup_steps": settings.warmup,
         "weight_decay": settings.weight_decay,
         "save_steps": settings.checkpoint_steps,
@@ -97,6 +101,23 @@ def _last_whole_checkpoint(folder: Path) -> Path | None:
     """The clock file is written last, so a checkpoint that a kill cut short has none."""
     whole = [clock.parent for clock in folder.glob(f"checkpoint-*/{_CLOCK_FILE}") if clock.stat().st_size]
     return max(whole, key=lambda path: int(path.name.removeprefix("checkpoint-")), default=None)
+
+
+def log_to_tensorboard(trainer: Trainer, folder: Path) -> None:
+    callback = TensorBoardCallback()
+    callback.logging_dir = str(folder)
+    trainer.add_callback(callback)
+
+
+def curves(trainer: Trainer) -> dict[str, list[tuple[int, float]]]:
+    """The training loss and each validation figure, by step."""
+    found = defaultdict(list)
+    for entry in trainer.state.log_history:
+        for name, value in entry.items():
+            is_figure = name == "loss" or (name.startswith("eval_") and not name.endswith(("runtime", "second")))
+            if is_figure and math.isfinite(value):
+                found[name.replace("eval_", "validation ")].append((entry["step"], round(value, 4)))
+    return dict(found)
 
 
 def train_or_resume(trainer: Trainer) -> float:

@@ -1,6 +1,7 @@
 """Split English text into words as the Penn Treebank does. Every parser gets the same words."""
 
 import re
+from collections.abc import Iterable
 
 from syntax_trees.tree import unescape
 
@@ -25,6 +26,9 @@ _TOKEN = re.compile(
 )
 _ENDS_IN_CLITIC = re.compile(rf"(.+?)({_CLITIC})", re.IGNORECASE)
 _FUSED = frozenset({"cannot", "gonna", "gotta", "wanna", "gimme", "lemme"})
+_ATTACHED = re.compile(rf"{_CLITIC}|[.,;:%)\]”]|[?!]+|\.\.\.", re.IGNORECASE)
+_OPENERS = frozenset("([$£€“")
+_PENN_QUOTES = ("``", "''")
 
 
 def _split_clitics(token: str) -> list[str]:
@@ -46,3 +50,16 @@ def split_words(text: str, pretokenized: bool = False) -> list[str]:
     if pretokenized:
         return [unescape(word) for word in text.split()]
     return [unescape(word) for token in _TOKEN.findall(text) for word in _split_clitics(token)]
+
+
+def join_words(words: Iterable[str]) -> str:
+    """Write words as people do: no space before a clitic or a comma, and straight quotes for Penn's."""
+    text, last, inside_quotes = "", "(", False
+    for word in words:
+        closes = word == "''" or (word == '"' and inside_quotes)
+        shown = '"' if word in _PENN_QUOTES else word
+        attached = closes or _ATTACHED.fullmatch(word) or (last + word).lower() in _FUSED - {"cannot"}
+        tight = last in _OPENERS or (last in ('"', "``") and inside_quotes) or (attached and not word == last == ".")
+        text += shown if tight else f" {shown}"
+        last, inside_quotes = word, not closes if shown == '"' else inside_quotes
+    return text

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scpg.cli import judging, making
+from scpg.cli import judging, making, paraphrasing
 from syntax_trees import InputError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+app.add_typer(paraphrasing.app)
 app.add_typer(making.app)
 app.add_typer(judging.app)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -79,22 +80,25 @@ def run(
     corpus = _corpus(pairs, columns, label, targets, validation, test)
 
     from dataset_builders import TRIPLETS, build_datasets
+    from dsmt_t5.names import SCPG_MODEL
     from model_kit.team import Team
     from push_scripts import export_metrics
     from scpg.cli import report
     from scpg.recipes import load_recipe
-    from scpg.steps import SCPG_MODEL, train_scpg
+    from scpg.steps import train_scpg, train_stage
     from syntax_parsers import load_parser
 
     settings, team = load_recipe(recipe, overrides or ()), Team()
+    if settings.scpg.mix:
+        raise InputError(f"the recipe {recipe} names its own corpora; use it with `scpg train scpg --data FOLDER`")
     judge = load_parser(parser)
-    built = build_datasets(corpus, judge, out, settings.data, pretokenized, seed, num_proc, cache, [TRIPLETS])
+    built = build_datasets(corpus, judge, out, settings.data, pretokenized, seed, num_proc, cache, settings.datasets)
     team.first(lambda: report.print_datasets(built, out))
     team.first(lambda: export_metrics(out))
-    if trained := train_scpg(str(out), out, settings.scpg, judge, seed):
-        report.print_scores(trained.record)
-        report.print_outputs(trained.outputs)
-        report.print_loading_calls(out / TRIPLETS, out / SCPG_MODEL)
+    for stage in settings.stages:
+        team.first(partial(report.print_model, train_stage(stage, str(out), out, getattr(settings, stage), seed), out))
+    team.first(partial(report.print_model, train_scpg(str(out), out, settings.scpg, judge, seed), out))
+    team.first(lambda: report.print_loading_calls(out / TRIPLETS, out / SCPG_MODEL))
 
 
 @app.command(epilog='Example: echo "How exciting that is." | scpg parse - --format conllu')
@@ -165,9 +169,10 @@ def build(
 
 @app.command(epilog="Example: scpg train scpg --data dsmt --from google/flan-t5-small --set epochs=1")
 def train(
-    step: Annotated[Literal["scpg", "parser"], Argument(help="The model to train.")],
+    step: Annotated[Literal["stage1", "stage2", "scpg", "parser"], Argument(help="The model to train.")],
     data: Annotated[
-        str | None, Option(help="Triplets as a folder or Hub id (default: --out), or a folder of treebanks.")
+        str | None,
+        Option(help="A dataset's folder or Hub id (default: in --out), or the folder of a recipe's corpora."),
     ] = None,
     base: Annotated[str | None, Option("--from", help="The model to start from: a folder or a Hub id.")] = None,
     recipe: RecipeName = "quick",
@@ -180,25 +185,22 @@ def train(
     if step == "parser" and not (data and Path(data).is_dir()):
         raise InputError("the parser learns from treebanks; give their folder with --data")
 
+    from model_kit.team import Team
     from scpg.cli import report
     from scpg.recipes import load_recipe
-    from scpg.steps import SCPG_MODEL, train_scpg
+    from scpg.steps import train_scpg, train_stage
     from syntax_parsers import load_parser
     from syntax_parsers.builtin.training import train_parser
 
-    settings = load_recipe(recipe, overrides or (), section=step)
-    start = {"base_model": base} if base else {}
+    settings = getattr(load_recipe(recipe, overrides or (), section=step), step)
+    settings, data = settings.model_copy(update={"base_model": base} if base else {}), data or str(out)
     if step == "parser":
-        report.print_scores(
-            train_parser(Path(str(data)), out / "parser", settings.parser.model_copy(update=start), seed)
-        )
+        report.print_scores(train_parser(Path(data), out / "parser", settings, seed))
         print(f"Use it with --parser builtin:{out / 'parser'}")
-    elif trained := train_scpg(
-        data or str(out), out, settings.scpg.model_copy(update=start), load_parser(parser), seed
-    ):
-        report.print_scores(trained.record)
-        report.print_outputs(trained.outputs)
-        print(f"\nThe model is in {out / SCPG_MODEL}")
+    elif step == "scpg":
+        Team().first(partial(report.print_model, train_scpg(data, out, settings, load_parser(parser), seed), out))
+    else:
+        Team().first(partial(report.print_model, train_stage(step, data, out, settings, seed), out))
 
 
 @app.command(epilog="Example: scpg fetch-corenlp && scpg parse sentences.txt --parser corenlp")

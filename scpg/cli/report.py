@@ -2,11 +2,15 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dataset_builders import Built
 from dataset_builders.plan import SKIPPED_FILE
 from model_cards import ModelRecord
 from scpg.scoring.tables import Table, as_terminal, number, printable
+
+if TYPE_CHECKING:
+    from scpg.steps import Finished
 
 _SHOWN_OUTPUTS = 4
 
@@ -41,14 +45,19 @@ def print_scores(record: ModelRecord) -> None:
     if not names:
         return
     rows = [[system, *(number(scores.get(name), 1) for name in names)] for system, scores in record.scores.items()]
-    print("\n" + as_terminal([Table("Scores", ["", *names], rows)], [record.signature]))
+    print(
+        "\n"
+        + as_terminal([Table("Scores", ["", *names], rows)], list(filter(None, [record.signature, record.head_start])))
+    )
 
 
-def print_outputs(outputs: list[dict[str, str]]) -> None:
-    for row in outputs[:_SHOWN_OUTPUTS]:
+def print_model(finished: "Finished", out: Path) -> None:
+    print_scores(finished.record)
+    for row in finished.outputs[:_SHOWN_OUTPUTS]:
         print()
-        for name in ("source", "exemplar", "paraphrase"):
+        for name in (name for name in row if name != "target"):
             print(f"{name:>12}: {printable(row[name])}")
+    print(f"\nThe model is in {out / finished.record.name}")
 
 
 def print_loading_calls(dataset: Path, model: Path) -> None:

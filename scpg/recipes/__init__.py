@@ -7,8 +7,9 @@ from typing import Any, Literal
 import yaml
 from pydantic import ValidationError
 
-from dataset_builders import DataSettings
-from dsmt_t5.settings import ScpgSettings
+from dataset_builders import PAIRS, PRETRAINING, TRIPLETS, DataSettings
+from dataset_builders.mixing import Ingredient
+from dsmt_t5.settings import PretrainingSettings, ScpgSettings
 from model_kit.settings import Settings
 from syntax_parsers.builtin.settings import ParserSettings
 from syntax_trees import InputError
@@ -20,8 +21,24 @@ _SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yam
 class Recipe(Settings):
     format_version: Literal[1] = 1
     data: DataSettings = DataSettings()
+    stage1: PretrainingSettings = PretrainingSettings()
+    stage2: PretrainingSettings = PretrainingSettings(base_model="stage1")
     scpg: ScpgSettings = ScpgSettings()
     parser: ParserSettings = ParserSettings()
+
+    @property
+    def stages(self) -> list[Literal["stage1", "stage2"]]:
+        """The pre-training that leads to the fine-tuned model."""
+        if self.scpg.base_model == "stage2":
+            return ["stage1", "stage2"] if self.stage2.base_model == "stage1" else ["stage2"]
+        return ["stage1"] if self.scpg.base_model == "stage1" else []
+
+    @property
+    def datasets(self) -> list[str]:
+        """Those that a run cannot do without."""
+        on_pairs = self.scpg.format == "target_based"
+        needed = {PAIRS: on_pairs, TRIPLETS: not on_pairs or self.scpg.tested_side == "exemplar"}
+        return [name for name, is_needed in (needed | {PRETRAINING: bool(self.stages)}).items() if is_needed]
 
 
 def _yaml(text: str, where: str) -> Any:
@@ -41,16 +58,32 @@ def _validate(fields: Any, where: str) -> Recipe:
         key = ".".join(map(str, problem["loc"])) or "the recipe"
         if problem["type"] != "extra_forbidden":
             raise InputError(f"{where}: {key}: {problem['msg']}") from None
-        section = getattr(Recipe(), str(problem["loc"][0])) if len(problem["loc"]) > 1 else Recipe()
-        raise InputError(f"{where}: no setting {key}; choose from {', '.join(type(section).model_fields)}") from None
+        *above, _ = problem["loc"]
+        section = Ingredient if "mix" in above else type(getattr(Recipe(), str(above[0]))) if above else Recipe
+        raise InputError(f"{where}: no setting {key}; choose from {', '.join(section.model_fields)}") from None
+
+
+def _fields(name: str, folder: Path = Path(), children: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Every setting of a recipe. Those that it leaves out come from the recipe that it `extends`, or are defaults."""
+    path = _SHIPPED.get(name, folder / name)
+    if not path.is_file():
+        raise InputError(f"no recipe {name!r}; choose from {', '.join(_SHIPPED)}, or give a YAML file")
+    if path.resolve() in children:
+        raise InputError(f"{name} extends itself; remove that line")
+    own = _yaml(read_text(path), name) or {}
+    if not isinstance(own, dict):
+        raise InputError(f"{name}: the recipe must have sections such as `scpg:`, each with its settings")
+    parent = own.pop("extends", None)
+    fields = _fields(str(parent), path.parent, (*children, path.resolve())) if parent else Recipe().model_dump()
+    for key, value in own.items():
+        both = isinstance(value, dict) and isinstance(fields.get(key), dict)
+        fields[key] = fields[key] | value if both else value
+    return _validate(fields, name).model_dump()
 
 
 def load_recipe(name: str = "quick", overrides: Sequence[str] = (), section: str = "scpg") -> Recipe:
     """Load a shipped recipe or a file. An override is `section.key=value`, or `key=value` for `section`."""
-    path = _SHIPPED.get(name, Path(name))
-    if not path.is_file():
-        raise InputError(f"no recipe {name!r}; choose from {', '.join(_SHIPPED)}, or give a YAML file")
-    fields = _validate(_yaml(read_text(path), name) or {}, name).model_dump()
+    fields = _fields(name)
     for override in overrides:
         key, equals, value = override.partition("=")
         within, _, setting = key.strip().rpartition(".")

@@ -1,13 +1,28 @@
-# A first result on a laptop: minutes for the sample, and a bounded time for any corpus.
+# A first result on a laptop: the shipped model, tuned for a minute on the sample and for a bounded time on any corpus.
 format_version: 1
 data:
   both_directions: true
+stage1: &short
+  dropout: 0
+  max_examples: 2000
+  sampled_rows: 1024
+  int8: true
+  scored_rows: 50
+stage2: *short
 scpg:
-  epochs: 3
+  base_model: dsmt-t5-scpg
+  format: compact
+  exemplar_share: 0.5
+  optimizer: muon
+  learning_rate: 1.0e-3
+  betas: [0.9, 0.98]
+  weight_decay: 0
+  dropout: 0
+  epochs: 2
   max_examples: 16000
-  batch_size: 16
-  learning_rate: 8.0e-4
-  dropout: 0.0
-  tree_share: 0.1
+  batch_size: 64
+  sampled_rows: 2048
+  int8: true
+  checkpoint_steps: 50
   beams: 4
   scored_rows: 500

@@ -2,9 +2,10 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer, T5ForConditionalGeneration
 
-from dataset_builders.prompts import sentence_answer
+from dataset_builders.prompts import escape_marks, read_answer, sentence_answer
+from dataset_builders.tasks.structure import NODE_TOKENS
 from dsmt_t5 import DsmtT5ForConditionalGeneration
-from dsmt_t5.training import load_base
+from dsmt_t5.loading import load_base
 from dsmt_t5.vocabulary import extend_vocabulary
 from syntax_trees import InputError, read_tree
 
@@ -36,6 +37,35 @@ def test_old_ids_stay_and_trees_shrink(extended, tiny_t5):
     assert len(tokenizer.encode(str(TREE))) < 0.7 * len(stock.encode(str(TREE)))
     assert tokenizer.tokenize(sentence_answer("cat", TREE))[:4] == ["▁cat", "<tgt>", "▁(ROOT", "▁(S"]
     assert len(tokenizer) == model.config.vocab_size == len(model.lm_head.weight)
+
+
+@pytest.mark.parametrize("text", ["a <sep> b", "<tgt> <like> </s> <extra_id_0> <node_3>", "&lt;sep> a<b"])
+def test_a_users_marks_stay_text(extended, text):
+    _, tokenizer = extended
+    ids = tokenizer.encode(escape_marks(text), add_special_tokens=False)
+    assert not set(ids) & set(tokenizer.added_tokens_decoder)
+    assert read_answer(tokenizer.decode(ids)) == text
+
+
+@torch.no_grad()
+def test_the_vocabulary_grows_by_stage_and_labels_start_from_the_nodes_gaussian(tiny_t5):
+    model, stock = load_base(tiny_t5)
+    first = extend_vocabulary(model, stock, step="stage1")
+    assert first.tokenize("(<node_7> <node_12>) <sep>") == ["▁(", "<node_7>", "<node_12>", "▁)", "<sep>"]
+    assert "▁(NP" not in first.get_vocab()
+    nodes = first.convert_tokens_to_ids(list(NODE_TOKENS))
+    mean, deviation = torch.linspace(-50, 50, 32), torch.linspace(0.5, 8, 32)
+    model.shared.weight[nodes] = mean + deviation * torch.randn(len(nodes), 32)
+
+    second = extend_vocabulary(model, first, step="stage2")
+    assert first.get_vocab().items() < second.get_vocab().items()
+    assert "<tgt>" not in second.get_vocab()
+    labels = [id_ for piece, id_ in second.get_vocab().items() if piece.startswith("▁(") and id_ >= len(first)]
+    standard = (model.shared.weight[labels] - mean) / deviation
+    assert len(labels) > 70
+    assert standard.mean(0).abs().max() < 0.6
+    assert 0.6 < standard.std(0).min() <= standard.std(0).max() < 1.4
+    assert model.config.base_vocab_size == len(stock)
 
 
 def test_extending_twice_adds_nothing(extended):

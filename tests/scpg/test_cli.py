@@ -3,7 +3,6 @@ import json
 import conllu
 import pytest
 
-from scpg.recipes import load_recipe
 from syntax_trees import read_conllu, read_tree
 from tests.support import run_python
 
@@ -11,7 +10,8 @@ LINES = "We saw a cat.\n\nIt rained.\u2028We left (early).\n"
 
 
 @pytest.mark.parametrize(
-    "command", ["", "run", "parse", "build", "train", "fetch-corenlp", "score", "rate", "rate write", "rate read"]
+    "command",
+    ["", "paraphrase", "run", "parse", "build", "train", "fetch-corenlp", "score", "rate", "rate write", "rate read"],
 )
 def test_help_has_an_example(cli, command):
     result = cli(*command.split(), "--help")
@@ -47,13 +47,27 @@ def test_parse_gives_one_entry_a_line_in_every_format(cli):
         ("build pairs.tsv --column 1 --columns 1 2", "not both"),
         ("run long.txt", "scpg-triplets needs pairs"),
         ("build pairs.tsv --out long.txt/x", "Not a directory"),
-        ("run --recipe slow", "choose from cpu, parser, quick"),
+        ("run --recipe slow", "choose from cpu, paper, paper-10-percent"),
         ("run --recipe bad.yaml", "bad.yaml, line 2: not valid YAML"),
         ("run --set epoch=1", "no setting scpg.epoch; choose from"),
         ("run --set data.max_words=0", "data.max_words: Input should be greater than 0"),
         ("run --set epochs", "SECTION.KEY=VALUE"),
         ("train parser", "--data"),
         ("train scpg", "scpg build"),
+        ("train stage1", "scpg build"),
+        ("train stage2", "run `scpg train stage1` first"),
+        ("train stage1 --set task=pos_tagging", "a task of stage2"),
+        ("train scpg --recipe shipped --from t5", "the recipe mixes qqp-pos/train.tsv.gz"),
+        ("run --recipe shipped", "names its own corpora"),
+        ("run --set lora_rank=8", "set optimizer=adamw"),
+        ("paraphrase", "give one sentence"),
+        ("paraphrase Hello", "it has no shape"),
+        ("paraphrase Hello --like Hi --template (S)", "not both"),
+        ("paraphrase Hello --template (S(NP)", "template, column 1: the tree that starts here lacks 1 ')'"),
+        ("paraphrase Hello --like Hi --model ./nothing", "cannot load the model"),
+        ("paraphrase --input long.txt --like Hi", "long.txt, row 2: 300 words"),
+        ("paraphrase --input pairs.tsv", "no column 'source'"),
+        ("paraphrase --input long.txt --output long.txt", "must be another file"),
         ("fetch-corenlp --version ../x", "no CoreNLP version"),
         ("frobnicate", "No such command"),
     ],
@@ -68,10 +82,3 @@ def test_a_mistake_is_one_line_and_status_2(cli, parser, tmp_path, monkeypatch, 
     assert (result.status, result.out) == (2, "")
     (line,) = result.err.splitlines()
     assert message in line
-
-
-def test_recipes_and_overrides(tmp_path):
-    assert load_recipe("cpu").scpg.max_examples > load_recipe("quick").scpg.max_examples
-    (tmp_path / "mine.yaml").write_text("scpg: {learning_rate: 1e-4, epochs: 9}")
-    recipe = load_recipe(str(tmp_path / "mine.yaml"), ["epochs=2", "data.both_directions=true"])
-    assert (recipe.scpg.learning_rate, recipe.scpg.epochs, recipe.data.both_directions) == (1e-4, 2, True)

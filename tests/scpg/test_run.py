@@ -63,8 +63,10 @@ def test_the_cards_example_works_without_this_package(run):
 
 
 def test_the_export_holds_no_pickle_checkpoint_or_local_path(run, tmp_path_factory):
-    files = [path for path in (run[0] / "dsmt").rglob("*") if path.is_file() and ".parses" not in path.parts]
-    assert {path.suffix for path in files} <= {".json", ".jsonl", ".md", ".parquet", ".py", ".safetensors", ".txt"}
+    files = [
+        path for path in (run[0] / "dsmt").rglob("*") if path.is_file() and not {".parses", "logs"} & {*path.parts}
+    ]
+    assert {path.suffix[1:] for path in files} <= {"json", "jsonl", "md", "parquet", "py", "safetensors", "svg", "txt"}
     local = str(tmp_path_factory.getbasetemp()).encode()
     assert [path for path in files if local in path.read_bytes()] == []
 
@@ -73,4 +75,6 @@ def test_train_continues_from_an_exported_model(cli, run, tmp_path):
     start = run[0] / "dsmt/dsmt-t5-scpg"
     result = cli("train", "scpg", "--data", run[0] / "dsmt", "--from", start, "--out", tmp_path, *SMALL)
     assert result.status == 0, result.err
-    assert ModelRecord.find(tmp_path / "dsmt-t5-scpg").base_model == "dsmt-t5-scpg"
+    record = ModelRecord.find(tmp_path / "dsmt-t5-scpg")
+    assert (record.base_model, record.seen_before) == ("dsmt-t5-scpg", record.corpora)
+    assert f"had already seen: {record.corpora[0]}" in result.out

@@ -1,0 +1,27 @@
+"""One entry of a recipe's `scpg.mix`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from model_kit.settings import Settings
+
+
+class Ingredient(Settings):
+    files: tuple[str, ...] = Field(min_length=1)
+    """Corpora inside the folder of `--data`."""
+    credit: str = ""
+    kind: Literal["pairs", "rewrites", "rebuilt"] = "pairs"
+    """Their pairs, in both directions; their sentences rewritten by rule; or their sentences from scrambled words."""
+    examples: int = Field(gt=0)
+    """How many are drawn. No row comes again before all have come."""
+    parser: str = "builtin"
+    pretokenized: bool = False
+    lower_case: bool = False
+    """Whether the parser sees lower-cased words, as it did for the benchmarks' templates."""
+    max_words: int = Field(20, gt=0)
+    """Of a target. A source may have half as many more."""
+    max_growth: int = Field(5, ge=0)
+    """How many words a target may have more than its source. Adding many teaches the model to invent."""
+    max_overlap: float = Field(0.8, gt=0, le=1)
+    """The highest Jaccard index of a pair's words. Near copies teach little."""

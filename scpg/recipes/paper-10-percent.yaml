@@ -1,0 +1,3 @@
+# Few-shot: 10% of the pairs. For plain T5, add --set base_model=google-t5/t5-base.
+extends: paper-target-based
+scpg: {data_share: 0.1}

@@ -1,0 +1,3 @@
+# The paper's SCPG/C: the template is the exemplar's.
+extends: paper
+scpg: {format: scpg_c}

@@ -1,0 +1,61 @@
+"""The prose of the DSMT-T5 models' cards."""
+
+import json
+
+from dataset_builders.prompts import compact_prompt, sentence_prompt, tree_prompt
+from syntax_trees import read_tree
+
+_SOURCE, _EXEMPLAR = "The dog chased the cat.", "The letter was written by my aunt."
+_SOURCE_TREE = read_tree("(ROOT (S (NP (DT The) (NN dog)) (VP (VBD chased) (NP (DT the) (NN cat))) (. .)))")
+_TEMPLATE = read_tree("(ROOT (S (NP (DT ) (NN )) (VP (VBD ) (VP (VBN ) (PP ))) (. )))")
+
+STAGE_SUMMARIES = {
+    "stage1": "A T5 model that is pre-trained on the structure of trees (DSMT-T5's stage 1).",
+    "stage2": "A T5 model that is pre-trained on constituency trees and their sentences (DSMT-T5's stage 2).",
+}
+STAGE_PROMPTS = {
+    "stage1": "height selection height: 2 tree: (<node_7> (<node_2> <node_40>) <node_9>)",
+    "stage2": "pos tagging: the dog chased the cat .",
+}
+STAGE_LIMITS = (
+    "It does not paraphrase until it is fine-tuned. Its trees are only as good as the parser's that it learnt from."
+)
+
+SUMMARIES = {
+    "target_based": "A T5 model that says a sentence in the shape of a template (DSMT-T5's target-based format).",
+    "scpg_c": "A T5 model that says a sentence in the shape of an exemplar's template (DSMT-T5's SCPG/C).",
+    "scpg_s": "A T5 model that says a sentence in the shape of an exemplar sentence (DSMT-T5's SCPG/S).",
+    "compact": "A T5 model that says a sentence in the shape of an exemplar sentence or of a template.",
+}
+PROMPTS = {
+    "target_based": tree_prompt(_SOURCE, _SOURCE_TREE, _TEMPLATE),
+    "scpg_c": tree_prompt(_SOURCE, _SOURCE_TREE, _TEMPLATE),
+    "scpg_s": sentence_prompt(_SOURCE, _EXEMPLAR),
+    "compact": compact_prompt(_SOURCE, _EXEMPLAR),
+}
+LIMITS = (
+    "English only, one sentence at a time. A paraphrase can change the meaning, lose names or numbers, or take words"
+    " from the exemplar. Scores on mined exemplars, or on splits that scpg drew, are not comparable with published"
+    " ones; the dataset's card says which these are."
+)
+
+_LOADING = {
+    "whole": """from transformers import AutoModel, AutoTokenizer
+
+name = "path/to/{name}"  # this folder, or its Hub id
+# With scpg installed, `import dsmt_t5` takes the place of trust_remote_code.
+model = AutoModel.from_pretrained(name, trust_remote_code=True)
+tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=True)""",
+    "difference": """from dsmt_t5.loading import load_model
+
+model, tokenizer = load_model("path/to/{name}")  # this folder; with no argument, the model that ships with scpg""",
+}
+
+
+def usage(name: str, prompt: str, saved_as: str) -> str:
+    return (
+        f"{_LOADING[saved_as].format(name=name)}\n"
+        f"prompt = {json.dumps(prompt)}\n"
+        'ids = model.generate(**tokenizer(prompt, return_tensors="pt").to(model.device))\n'
+        "print(tokenizer.decode(ids[0], skip_special_tokens=True))"
+    )

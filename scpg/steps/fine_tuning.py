@@ -1,0 +1,136 @@
+"""Fine-tuning as a step of a run."""
+
+import json
+from pathlib import Path
+from random import Random
+from statistics import stdev
+from typing import Any
+
+from datasets import Dataset
+
+from dataset_builders import PAIRS, TRIPLETS, open_dataset
+from dataset_builders.mixing import draw_rows
+from dataset_builders.parsed import CACHE_FOLDER
+from dsmt_t5.fine_tuning import fine_tune, paraphrase_rows
+from dsmt_t5.formats import COLUMNS, tree_in
+from dsmt_t5.settings import ScpgSettings
+from dsmt_t5.training import Trained, share_of
+from model_cards import DatasetRecord
+from model_kit.folders import replacing_file
+from scpg.scoring.comparison import compare
+from scpg.scoring.inputs import Benchmark
+from scpg.scoring.measuring import Options
+from scpg.steps import card_texts
+from scpg.steps.job import Finished, Job, content_hash, dataset_in, first_rows, provenance
+from syntax_parsers import Parser
+from syntax_trees import DEFAULT_HEIGHT, InputError, write_template
+
+OUTPUTS_FILE = "test-outputs.jsonl"
+
+Rows = list[dict[str, str]]
+
+_REPORTED = ("bleu", "rougeL", "self_bleu", "ted_r", "ted_e")
+
+
+def _outputs(test: Rows, paraphrases: list[str], settings: ScpgSettings, height: int) -> Rows:
+    def shape(row: dict[str, str]) -> dict[str, str]:
+        if settings.tested_side == "exemplar":
+            return {"exemplar": row["exemplar"]}
+        return {"template": write_template(tree_in(row, "target_tree"), height)}
+
+    return [
+        {"source": row["source"], **shape(row), "target": row["target"], "paraphrase": text}
+        for row, text in zip(test, paraphrases, strict=True)
+    ]
+
+
+def _write_outputs(path: Path, outputs: Rows) -> None:
+    with replacing_file(path) as partial:
+        partial.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in outputs), encoding="utf-8")
+
+
+def _read_outputs(path: Path) -> Rows:
+    return list(map(json.loads, path.read_bytes().splitlines())) if path.is_file() else []
+
+
+def _scores(runs: list[Rows], parser: Parser, pretokenized: bool) -> dict[str, Any]:
+    """A model record's `scores` and `signature`."""
+    rows = runs[0]
+    exemplars = [row["exemplar"] for row in rows if "exemplar" in row]
+    benchmark = Benchmark([[row["target"]] for row in rows], [row["source"] for row in rows], exemplars)
+    systems = {"model": [[row["paraphrase"] for row in run] for run in runs]}
+    comparison = compare(systems, benchmark, Options("standard", parser, pretokenized), samples=0)
+    names = [name for name in _REPORTED if name in comparison.metrics]
+    scores = {
+        system: {name: round(cells[name].value, 2) for name in names} for system, cells in comparison.cells.items()
+    }
+    if len(runs) > 1:
+        cells = comparison.cells["model"]
+        scores[f"the model's deviation over {len(runs)} seeds"] = {
+            name: round(stdev(cells[name].runs), 2) for name in names
+        }
+    return {"scores": scores, "signature": comparison.signature}
+
+
+def _finish(job: Job[ScpgSettings], trained: Trained, **about: Any) -> Any:
+    name = job.settings.format
+    usage = card_texts.usage(job.target.name, card_texts.PROMPTS[name], job.settings.save_as)
+    return job.finish(trained, summary=card_texts.SUMMARIES[name], usage=usage, limits=card_texts.LIMITS, **about)
+
+
+def _train_on_mix(job: Job[ScpgSettings], folder: Path) -> Finished:
+    """A mix has no held-out rows, so the model is left unscored."""
+    settings = job.settings
+    if missing := [name for each in settings.mix for name in each.files if not (folder / name).exists()]:
+        raise InputError(f"the recipe mixes {missing[0]}, which {folder} lacks; give the corpora's folder with --data")
+
+    def draw() -> Rows:
+        cache = job.out.absolute() / CACHE_FOLDER
+        parts = (draw_rows(each, folder, cache, Random(f"{job.seed} {at}")) for at, each in enumerate(settings.mix))
+        return [row for part in parts for row in part]
+
+    rows = share_of(Dataset.from_list(job.team.first(draw)), settings.data_share, job.seed)
+    if done := job.identify([content_hash(rows)], []):
+        return Finished(done)
+    trained = fine_tune(rows.to_list(), settings, job.run(job.seed), pretokenized=True)
+    corpora = list(dict.fromkeys(name for each in settings.mix for name in each.files))
+    return Finished(
+        _finish(job, trained, corpora=corpora, credits=[each.credit for each in settings.mix if each.credit])
+    )
+
+
+def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, seed: int = 0) -> Finished:
+    """Fine-tune on pairs, triplets or the recipe's mix, score the test split, and write the model into `out`."""
+    job = Job("scpg", out, settings, seed)
+    if settings.mix:
+        return _train_on_mix(job, Path(data))
+    columns, side = COLUMNS[settings.format], settings.tested_side
+    learnt = dataset_in(data, PAIRS if settings.format == "target_based" else TRIPLETS)
+    tested = learnt if side == "target" else dataset_in(data, TRIPLETS)
+    rows = share_of(open_dataset(learnt, columns)["train"].select_columns(list(columns)), settings.data_share, seed)
+    held_out = open_dataset(tested, [*columns, side, f"{side}_tree"])
+    validation = first_rows(held_out["validation"], settings.validation_rows * bool(settings.validations)).to_list()
+    test = first_rows(held_out["test"], settings.scored_rows).to_list()
+    origin = DatasetRecord.find(Path(learnt))
+    height, pretokenized = (
+        (origin.settings["height"], origin.settings["pretokenized"]) if origin else (DEFAULT_HEIGHT, False)
+    )
+    if done := job.identify([content_hash(rows), height, pretokenized], [test, parser.signature]):
+        return Finished(done, _read_outputs(out / OUTPUTS_FILE))
+
+    def train_and_test(seed: int) -> tuple[Trained, Rows]:
+        trained = fine_tune(rows.to_list(), job.settings, job.run(seed), validation, height, pretokenized)
+        paraphrases = paraphrase_rows(trained.model, trained.tokenizer, test, settings, pretokenized)
+        return trained, _outputs(test, paraphrases, settings, height)
+
+    # A finished seed keeps its last checkpoint, so a run that resumes only scores it again.
+    others = {other: train_and_test(other)[1] for other in range(seed + 1, seed + settings.seeds)}
+    trained, outputs = train_and_test(seed)
+
+    def score() -> dict[str, Any]:
+        _write_outputs(out / OUTPUTS_FILE, outputs)
+        for other, run in others.items():
+            _write_outputs((out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl"), run)
+        return _scores([outputs, *others.values()], parser, pretokenized)
+
+    return Finished(_finish(job, trained, **job.team.first(score), **provenance(learnt)), outputs)
