@@ -12,7 +12,6 @@ from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
 from dsmt_t5.prose import Prose
 from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.training import Run, Trained, train
-from dsmt_t5.vocabulary import piece_scores
 from evaluate_metrics.text import bleu
 from model_kit.team import Team
 from syntax_trees import DEFAULT_HEIGHT
@@ -63,7 +62,7 @@ def fine_tune(
 ) -> Trained:
     """Train on rows that have the format's `COLUMNS`."""
     needs_prose = pretokenized and settings.format == "compact"
-    prose = Prose(piece_scores(load_base(settings.base_model)[1])) if needs_prose else None
+    prose = Prose(load_base(settings.base_model)[1]) if needs_prose else None
     examples, held_out = (examples_of(part, settings, height, run.seed, prose) for part in (rows, validation))
 
     def prepare(model: DsmtT5ForConditionalGeneration, tokenizer: T5Tokenizer) -> None:

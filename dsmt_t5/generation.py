@@ -1,6 +1,7 @@
 """Paraphrase with a fine-tuned model, by plain beam search."""
 
 import math
+import unicodedata
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,7 +13,6 @@ from dsmt_t5.decoding import Decoder
 from dsmt_t5.formats import TREE_FORMATS
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
 from dsmt_t5.prose import Prose, as_tokens
-from dsmt_t5.vocabulary import piece_scores
 from model_kit.team import Team
 from syntax_parsers import Parser, load_parser
 from syntax_parsers.base import sentences_of
@@ -29,6 +29,8 @@ class Request(NamedTuple):
     """An exemplar sentence; a template; or a tree with words, which is cut to the model's height."""
     source_tree: Tree | None = None
     """The paper's tree formats read it. If it is missing they parse the source."""
+    where: str = ""
+    """For messages. By default, its number."""
 
 
 class Candidate(NamedTuple):
@@ -44,13 +46,13 @@ def _with_trees(requests: Sequence[Request], parser: Parser | None, pretokenized
     parses = (parser or load_parser()).parse(texts, pretokenized) if texts else []
     trees = {text: parse.tree for text, parse in zip(texts, parses, strict=True)}
     return [
-        Request(source, trees[shape] if isinstance(shape, str) else shape, source_tree or trees[source])
-        for source, shape, source_tree in requests
+        Request(source, trees[shape] if isinstance(shape, str) else shape, source_tree or trees[source], where)
+        for source, shape, source_tree, where in requests
     ]
 
 
 def _prompt(request: Request, config: Any, prose: Prose | None) -> str:
-    source, shape, source_tree = request
+    source, shape, source_tree, _ = request
     if config.scpg_format == "compact":
         if isinstance(shape, Tree):
             shape = template(shape, config.tree_height if shape.words() else None)
@@ -67,17 +69,19 @@ def _prompt(request: Request, config: Any, prose: Prose | None) -> str:
 def _encode(decoder: Decoder, requests: Sequence[Request], prose: Prose | None) -> list[list[int]]:
     texts = [_prompt(request, decoder.model.config, prose) for request in requests]
     prompts = decoder.tokenizer(texts, verbose=False).input_ids if texts else []
-    for number, prompt in enumerate(prompts, 1):
+    for number, (request, prompt) in enumerate(zip(requests, prompts, strict=True), 1):
         if len(prompt) > MAX_PROMPT_TOKENS:
             raise InputError(
-                f"row {number}: with its shape it has {len(prompt)} tokens, and the limit is {MAX_PROMPT_TOKENS};"
-                " give one sentence a row"
+                f"{request.where or f'row {number}'}: with its shape it has {len(prompt)} tokens,"
+                f" and the limit is {MAX_PROMPT_TOKENS}; give one sentence a row"
             )
     return prompts
 
 
 def _unknown_characters(source: str, tokenizer: T5Tokenizer) -> tuple[str, ...]:
-    unknown = [sign for sign in dict.fromkeys(source) if tokenizer.unk_token_id in tokenizer.encode(sign)]
+    """Those that the vocabulary lacks, and those that T5 respells, as it does `²`."""
+    signs = (sign for sign in dict.fromkeys(unicodedata.normalize("NFC", source)) if sign > "~" and not sign.isspace())
+    unknown = [sign for sign in signs if tokenizer.decode(tokenizer.encode(sign), skip_special_tokens=True) != sign]
     return (f"the model cannot write {' '.join(unknown)}",) if unknown else ()
 
 
@@ -100,16 +104,16 @@ def search(
     if n < 1 or (beams is not None and beams < 1):
         raise InputError("the numbers of results and of beams must be 1 or more")
     sentences_of([request.source for request in requests], pretokenized)
-    sentences_of([shape if isinstance(shape, str) else "" for _, shape, _ in requests], pretokenized)
+    sentences_of([shape if isinstance(shape, str) else "" for _, shape, *_ in requests], pretokenized)
     if model.config.scpg_format in TREE_FORMATS:
         requests = _with_trees(requests, parser, pretokenized)
-    prose = Prose(piece_scores(tokenizer)) if pretokenized and model.config.scpg_format == "compact" else None
+    prose = Prose(tokenizer) if pretokenized and model.config.scpg_format == "compact" else None
     decoder, beams = Decoder(model, tokenizer, team), max(beams or model.generation_config.num_beams or 1, n)
     prompts, ends = _encode(decoder, requests, prose), model.generation_config.eos_token_id
 
     def candidates(row: int, outputs: list[list[int]], scores: list[float]) -> list[Candidate]:
         source, found = requests[row].source, dict[str, Candidate]()
-        notes = _unknown_characters(source, tokenizer) if tokenizer.unk_token_id in prompts[row] else ()
+        notes = _unknown_characters(source, tokenizer)
         for ids, score in zip(outputs, scores, strict=True):
             text = read_answer(tokenizer.decode(ids, skip_special_tokens=True))
             text = as_tokens(text, source) if prose else text

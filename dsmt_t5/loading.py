@@ -30,7 +30,10 @@ def _load_whole(name: str, **options: Any) -> Loaded:
     model = DsmtT5ForConditionalGeneration.from_pretrained(name, use_safetensors=True, dtype="float32", **options)
     model.config.task_specific_params = None
     model.config.t5_name = model.config.t5_name or public_name(name)
-    return model, T5Tokenizer.from_pretrained(name)
+    tokenizer = T5Tokenizer.from_pretrained(name)
+    if 2 * len(tokenizer) < model.config.vocab_size:  # without its files the class makes a stub, and says nothing
+        raise InputError(f"{name} has no tokenizer; save the model's tokenizer there too")
+    return model, tokenizer
 
 
 def _checksum(model: DsmtT5ForConditionalGeneration) -> int:

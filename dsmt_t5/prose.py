@@ -5,23 +5,26 @@ the model learns from lower-case questions also serves cased sentences.
 """
 
 import math
-from collections.abc import Mapping
+from itertools import takewhile
 from operator import itemgetter
 
+from transformers import T5Tokenizer
+
+from dsmt_t5.vocabulary import WORD_START, piece_scores
 from syntax_parsers.words import join_words, split_words
 
-_WORD_START = "▁"
 _NAME_MARGIN = 1.5
 _SENTENCE_ENDS = (".", "?", "!")
 
 
 class Prose:
-    def __init__(self, scores: Mapping[str, float]) -> None:
-        """`scores` are the pieces' log probabilities. A name is far likelier with its capitals than without."""
+    def __init__(self, tokenizer: T5Tokenizer) -> None:
+        """A name is a word that T5's own pieces, those before its sentinels, make far likelier with capitals."""
+        scores = dict(takewhile(lambda entry: "<extra_id_" not in entry[0], piece_scores(tokenizer).items()))
         self.names = {"i": "I"}
         for piece, score in sorted(scores.items(), key=itemgetter(1)):
-            word = piece.removeprefix(_WORD_START)
-            plain = max(scores.get(start + word.lower(), -math.inf) for start in (_WORD_START, ""))
+            word = piece.removeprefix(WORD_START)
+            plain = max(scores.get(start + word.lower(), -math.inf) for start in (WORD_START, ""))
             if word != piece and len(word) > 2 and word.isalpha() and score > plain + _NAME_MARGIN:
                 self.names[word.lower()] = word
 

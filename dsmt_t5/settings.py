@@ -10,17 +10,8 @@ from model_kit.settings import TrainingSettings
 
 FormatName = Literal["target_based", "scpg_c", "scpg_s", "compact"]
 
-_SCORING = {
-    "beams",
-    "length_penalty",
-    "no_repeat_ngram",
-    "scored_rows",
-    "constrained",
-    "min_tokens",
-    "tested_on",
-    "seeds",
-    "save_as",
-}
+_DECODING = {"beams", "length_penalty", "no_repeat_ngram", "min_tokens", "constrained"}
+_REPORTING = {"scored_rows", "tested_on", "seeds", "save_as", "checkpoint_steps", "validations", "validation_rows"}
 
 
 class Seq2SeqSettings(TrainingSettings):
@@ -69,8 +60,8 @@ class Seq2SeqSettings(TrainingSettings):
         return self
 
     def for_training(self) -> dict[str, object]:
-        """Without the settings that only scoring reads, so that changing those keeps the checkpoints."""
-        return self.model_dump(mode="json", exclude=_SCORING)
+        """Only the settings that decide the weights, so that changing the others trains nothing again."""
+        return self.model_dump(mode="json", exclude=_DECODING | _REPORTING)
 
 
 class PretrainingSettings(Seq2SeqSettings):
@@ -120,6 +111,6 @@ class ScpgSettings(Seq2SeqSettings):
     def _fits_the_format(self) -> Self:
         if self.format == "scpg_s" and self.tested_on == "target":
             raise ValueError("scpg_s takes no template, so it cannot be tested on the target's")
-        if self.mix and self.format != "compact":
-            raise ValueError("a mix needs format: compact")
+        if self.mix and (self.format != "compact" or self.seeds > 1 or self.validations):
+            raise ValueError("a mix needs format: compact; it has no held-out rows, so no validations and one seed")
         return self

@@ -133,8 +133,12 @@ def train(
         eval_strategy="steps" if validates else "no",
         max_grad_norm=0 if settings.optimizer == "muon" else 1,
     )
+    # Without a launcher `Trainer` would spread over all GPUs, and multiply the batch by their number.
+    arguments._n_gpu = min(arguments.n_gpu, 1)
     seen = math.ceil(min(settings.epochs * len(fitting), settings.max_examples or math.inf))
     whole_batch = settings.batch_size * settings.accumulation * arguments.world_size
+    if arguments.world_size > 1:  # Accelerate would fill a short last batch with repeated rows
+        seen += -seen % whole_batch
     arguments.eval_steps = math.ceil(seen / whole_batch / max(settings.validations, 1))
     with _lora(model, settings.lora_rank):
         trainer = DsmtTrainer(

@@ -83,11 +83,15 @@ def token_texts(tokenizer: T5Tokenizer) -> list[str]:
 
 
 class TreeConstraint(LogitsProcessor):
-    """For greedy decoding: leaves each row only its best token that a tree can go on with."""
+    """For greedy decoding: leaves each row only its best token that a tree can go on with.
+
+    Where none can spell the next word the row ends, and its prefix's `completion` gives the rest.
+    """
 
     def __init__(self, texts: Sequence[str], eos: int, words: Sequence[Sequence[str] | None]) -> None:
         self.texts, self.eos = texts, eos
         self.prefixes = [Prefix(None if row is None else tuple(row)) for row in words]
+        self._ended: set[int] = set()
 
     def _by_score(self, scores: Tensor, likely: list[int]) -> Iterator[int]:
         yield from likely
@@ -97,10 +101,12 @@ class TreeConstraint(LogitsProcessor):
         chosen = []
         for row, likely in enumerate(scores.topk(min(_LIKELY, scores.size(1))).indices.tolist()):
             prefix, token = self.prefixes[row], self.eos
-            if not prefix.is_whole:
-                for token in self._by_score(scores[row], likely):
-                    if token < len(self.texts) and self.texts[token] and (after := prefix.after(self.texts[token])):
-                        self.prefixes[row] = after
+            if not prefix.is_whole and row not in self._ended:
+                for id_ in self._by_score(scores[row], likely):
+                    if id_ < len(self.texts) and self.texts[id_] and (after := prefix.after(self.texts[id_])):
+                        self.prefixes[row], token = after, id_
                         break
+            if token == self.eos:
+                self._ended.add(row)
             chosen.append([token])
         return torch.full_like(scores, -torch.inf).scatter_(1, torch.tensor(chosen, device=scores.device), 0)

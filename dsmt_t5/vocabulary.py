@@ -1,7 +1,7 @@
 """Grow T5's vocabulary, stage by stage. Old ids never change.
 
 Syntax labels are Unigram pieces such as `▁(NP`, not added tokens. So trees keep the paper's plain bracket
-text at far fewer tokens, no label matches inside a word, and decoding is exact. Marks such as `<sep>` are
+text at far fewer tokens, and no label adds a space to a word: decoding is exact. Marks such as `<sep>` are
 added tokens, and a user's text that looks like one is escaped.
 """
 

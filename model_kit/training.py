@@ -9,7 +9,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from huggingface_hub.errors import HFValidationError
 from safetensors import SafetensorError
 from transformers import PrinterCallback, Seq2SeqTrainer, Trainer, TrainerCallback, TrainerState
 from transformers.integrations import TensorBoardCallback
@@ -35,7 +34,9 @@ def loading(name: str) -> Iterator[None]:
     """Turn a failure to load the model called `name` into one line."""
     try:
         yield
-    except (OSError, HFValidationError, SafetensorError) as error:
+    except InputError:
+        raise
+    except (OSError, ValueError, SafetensorError) as error:
         cause = str(error).strip().splitlines()[0]
         raise InputError(
             f"cannot load the model {name!r} ({cause}); give a folder or a Hub id with safetensors weights"
@@ -80,7 +81,9 @@ class _Progress(TrainerCallback):
         return monotonic() - self.origin
 
     def on_train_begin(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
-        self.bar = new_bar("training", "steps", state.max_steps, state.global_step)
+        self.bar = new_bar(
+            "training", "steps", state.max_steps, state.global_step, disable=not state.is_world_process_zero
+        )
 
     def on_step_end(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         self.bar.update()

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from corpus_files import Pair, Sentence, read_corpus
+from corpus_files import SPLITS, Pair, Sentence, read_corpus
 from dataset_builders.corpus_filter import RUDE
 from dataset_builders.mixing.noise import scrambled
 from dataset_builders.mixing.rewrites import rewrite
 from dataset_builders.mixing.settings import Ingredient
 from dataset_builders.mixing.verbs import Verbs
 from dataset_builders.parse_cache import ParseCache
+from dataset_builders.plan import sentence_key
 from dataset_builders.settings import DataSettings
 from dataset_builders.shape_index import ShapeIndex
 from dataset_builders.shapes import read_shapes
@@ -32,12 +33,20 @@ _PARSED_TOGETHER = 20_000
 _DAMAGED = re.compile(r"<unk>|(?<!\S)(?:-|@\S@)(?!\S)", re.IGNORECASE)
 
 
+def _key(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(sentence_key, texts))
+
+
 def _entries(ingredient: Ingredient, folder: Path) -> Iterator[tuple[str, ...]]:
+    benchmark = read_corpus(folder / ingredient.benchmark) if ingredient.benchmark else ()
+    held_out = {_key(pair[:2]) for pair in benchmark if isinstance(pair, Pair) and pair.split in SPLITS[1:]}
     for name in ingredient.files:
         for entry in read_corpus(folder / name):
             if isinstance(entry, Pair | Sentence):
                 texts = entry[:2] if isinstance(entry, Pair) else entry[:1]
-                if not any(RUDE.search(text) or _DAMAGED.search(text) for text in texts):
+                if _key(texts) not in held_out and not any(
+                    RUDE.search(text) or _DAMAGED.search(text) for text in texts
+                ):
                     yield tuple(" ".join(split_words(text, ingredient.pretokenized)) for text in texts)
 
 

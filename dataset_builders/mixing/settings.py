@@ -11,6 +11,8 @@ class Ingredient(Settings):
     files: tuple[str, ...] = Field(min_length=1)
     """Corpora inside the folder of `--data`."""
     credit: str = ""
+    benchmark: str | None = None
+    """A corpus whose validation and test pairs must not be learnt, in either direction."""
     kind: Literal["pairs", "rewrites", "rebuilt"] = "pairs"
     """Their pairs, in both directions; their sentences rewritten by rule; or their sentences from scrambled words."""
     examples: int = Field(gt=0)

@@ -37,11 +37,12 @@ def paraphrase(
     parser: ParserName = "builtin",
 ) -> None:
     """Say a sentence, or each row of a table, in the shape of an exemplar or a template."""
-    if (text is None) == (file is None):
+    if (text is None) == (not file):
         raise InputError("give one sentence, or a table with --input")
     if like is not None and template is not None:
         raise InputError("give --like or --template, not both")
-    if output and (file is None or Path(file).resolve() == output.resolve()):
+    output = None if str(output) == "-" else output
+    if output and (not file or Path(file).resolve() == output.resolve()):
         raise InputError("--output takes the results of --input, and must be another file")
 
     from scpg.paraphrase_rows import read_requests, single_request
@@ -59,7 +60,13 @@ def paraphrase(
     network, tokenizer = load_model(model)
     needed = load_parser(parser) if network.config.scpg_format in TREE_FORMATS else None
     found = search(
-        network, tokenizer, [Request(row.source, row.shape) for row in asked], n, beams, pretokenized, needed
+        network,
+        tokenizer,
+        [Request(row.source, row.shape, where=row.where) for row in asked],
+        n,
+        beams,
+        pretokenized,
+        needed,
     )
     for row, candidates in zip(asked, found, strict=True):
         for warning in dict.fromkeys(warning for each in candidates for warning in each.warnings):
@@ -76,7 +83,7 @@ def paraphrase(
         row.cells | {"paraphrase": own[0]["text"], "candidates": own} for row, own in zip(asked, results, strict=True)
     )
     lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    if output is None or str(output) == "-":
+    if output is None:
         sys.stdout.write(lines)
     else:
         with replacing_file(output) as partial:

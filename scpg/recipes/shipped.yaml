@@ -39,6 +39,7 @@ scpg:
       credit: >-
         QQP-Pos (Kumar et al. 2020), on Quora Question Pairs (Iyer, Dandekar and Csernai 2017); licence not stated, and
         to be treated as non-commercial.
+      benchmark: qqp-pos
       examples: 170000
       parser: corenlp
       pretokenized: true
@@ -46,6 +47,7 @@ scpg:
     - {<<: *quora, examples: 8000, parser: builtin}
     - &paranmt
       files: [paranmt-5m-sample/pairs.tsv.gz]
+      benchmark: paranmt-small
       examples: 24000
       parser: corenlp
       pretokenized: true

@@ -11,7 +11,7 @@ from datasets import Dataset
 from dataset_builders import PAIRS, TRIPLETS, open_dataset
 from dataset_builders.mixing import draw_rows
 from dataset_builders.parsed import CACHE_FOLDER
-from dsmt_t5.fine_tuning import fine_tune, paraphrase_rows
+from dsmt_t5.fine_tuning import configure, fine_tune, paraphrase_rows
 from dsmt_t5.formats import COLUMNS, tree_in
 from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.training import Trained, share_of
@@ -92,7 +92,8 @@ def _train_on_mix(job: Job[ScpgSettings], folder: Path) -> Finished:
     rows = share_of(Dataset.from_list(job.team.first(draw)), settings.data_share, job.seed)
     if done := job.identify([content_hash(rows)], []):
         return Finished(done)
-    trained = fine_tune(rows.to_list(), settings, job.run(job.seed), pretokenized=True)
+    trained = job.already_trained() or fine_tune(rows.to_list(), settings, job.run(job.seed), pretokenized=True)
+    configure(trained.model, trained.tokenizer, settings)
     corpora = list(dict.fromkeys(name for each in settings.mix for name in each.files))
     return Finished(
         _finish(job, trained, corpora=corpora, credits=[each.credit for each in settings.mix if each.credit])
@@ -119,7 +120,9 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
         return Finished(done, _read_outputs(out / OUTPUTS_FILE))
 
     def train_and_test(seed: int) -> tuple[Trained, Rows]:
-        trained = fine_tune(rows.to_list(), job.settings, job.run(seed), validation, height, pretokenized)
+        kept = job.already_trained() if seed == job.seed else None
+        trained = kept or fine_tune(rows.to_list(), job.settings, job.run(seed), validation, height, pretokenized)
+        configure(trained.model, trained.tokenizer, settings)
         paraphrases = paraphrase_rows(trained.model, trained.tokenizer, test, settings, pretokenized)
         return trained, _outputs(test, paraphrases, settings, height)
 
@@ -128,6 +131,8 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
     trained, outputs = train_and_test(seed)
 
     def score() -> dict[str, Any]:
+        for stale in out.glob(Path(OUTPUTS_FILE).with_suffix(".seed*.jsonl").name):
+            stale.unlink()
         _write_outputs(out / OUTPUTS_FILE, outputs)
         for other, run in others.items():
             _write_outputs((out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl"), run)

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from datasets import Dataset
 
-from dsmt_t5.loading import save_difference
+from dsmt_t5.loading import load_model, save_difference
 from dsmt_t5.names import STEP_MODELS, model_folder
 from dsmt_t5.settings import Seq2SeqSettings
 from dsmt_t5.training import Run, Trained
@@ -25,6 +25,9 @@ from syntax_trees import InputError
 StepSettings = TypeVar("StepSettings", bound=Seq2SeqSettings)
 
 LOGS_FOLDER = "logs"
+
+# A model's fingerprint is a hash of what decides its weights, then one of what decides its scores.
+_HALF = len(fingerprint())
 
 
 @dataclass(frozen=True)
@@ -75,21 +78,34 @@ class Job(Generic[StepSettings]):
                 )
         self.settings: StepSettings = settings.model_copy(update={"base_model": base})
         self.base = ModelRecord.find(model_folder(base))
+        if settings.save_as == "difference" and Path(base).is_dir() and not self.base:
+            raise InputError(
+                f"a difference needs a T5 that is fetched by name, and {base} is a folder; set save_as=whole"
+            )
 
     def identify(self, training: Sequence[object], scoring: Sequence[object]) -> ModelRecord | None:
         """Take in all that decides the model and its scores. Return its record if it is up to date."""
         # A folder can be retrained under the same name.
         weights = sorted(model_folder(self.settings.base_model).glob("*.safetensors"))
-        base = self.base.fingerprint if self.base else [(path.name, path.stat().st_mtime_ns) for path in weights]
+        base = (
+            self.base.fingerprint[:_HALF] if self.base else [(path.name, path.stat().st_mtime_ns) for path in weights]
+        )
         learning = self.settings.for_training() | {"base_model": public_name(self.settings.base_model)}
         self._training = fingerprint(training, learning, base, self.seed, self.team.size)
-        self._whole = fingerprint(self._training, scoring, self.settings.model_dump(exclude={"base_model"}))
+        self._whole = self._training + fingerprint(scoring, self.settings.model_dump(exclude={"base_model"}))
         self.work = checkpoint_folder(self.target, self._training)
-        done = ModelRecord.find(self.target)
-        if done and done.fingerprint == self._whole and any(self.target.glob("*.safetensors")):
+        self._done = ModelRecord.find(self.target) if any(self.target.glob("*.safetensors")) else None
+        if self._done and self._done.fingerprint == self._whole:
             print(f"{self.target} is up to date", file=sys.stderr)
-            return done
+            return self._done
         return None
+
+    def already_trained(self) -> Trained | None:
+        """The model in the target folder, if only its scoring has changed."""
+        if not (done := self._done) or done.fingerprint[:_HALF] != self._training:
+            return None
+        model, tokenizer = load_model(str(self.target.absolute()))
+        return Trained(model, tokenizer, done.examples, done.settings["rows too long"], done.seconds, done.curves)
 
     def run(self, seed: int) -> Run:
         logs = self.out / LOGS_FOLDER / f"{self.target.name}-{self._training[:8]}-seed{seed}"
@@ -124,7 +140,7 @@ class Job(Generic[StepSettings]):
                     trained.model.save_pretrained(folder)
                     trained.tokenizer.save_pretrained(folder)
                 write_model_card(folder, record)
-            shutil.rmtree(self.work)
+            shutil.rmtree(self.work, ignore_errors=True)
 
         self.team.first(write)
         return record

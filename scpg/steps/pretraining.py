@@ -26,7 +26,7 @@ def train_stage(stage: Stage, data: str, out: Path, settings: PretrainingSetting
     if done := job.identify([stage, content_hash(examples)], [content_hash(*test.values())]):
         return Finished(done)
 
-    trained = pretrain(stage, examples, job.settings, job.run(seed), validation)
+    trained = job.already_trained() or pretrain(stage, examples, job.settings, job.run(seed), validation)
     found = score_tasks(trained.model, trained.tokenizer, test, settings)
     scores = {f"{name} ({JUDGES[name].metric})": {"test": round(score, 2)} for name, score in found.items()}
     if len(found) > 1:

@@ -58,6 +58,14 @@ def test_an_odd_word_takes_the_same_place_in_both_sentences():
     assert set("<\\^`{}~ñ") <= set("".join(target for _, target in pairs))
 
 
+def test_a_benchmarks_held_out_pairs_are_left_out(parser, tmp_path, monkeypatch):
+    monkeypatch.setattr("dataset_builders.mixing.rows.load_parser", lambda name: parser)
+    (tmp_path / "pairs.tsv").write_text("we saw a cat\ta cat was seen\nit rained hard\tthe rain was heavy\n")
+    (tmp_path / "held.tsv").write_text("source\ttarget\tsplit\nA cat was seen.\tWe saw a cat.\ttest\n")
+    rows = draw_rows(Ingredient(files=["pairs.tsv"], benchmark="held.tsv", examples=8), tmp_path, tmp_path, Random(0))
+    assert {row["target"] for row in rows} == {"it rained hard", "the rain was heavy"}
+
+
 @pytest.mark.parametrize("kind", ["pairs", "rewrites", "rebuilt"])
 def test_rows_have_trees_exemplars_and_no_rude_word(sample, parser, tmp_path, monkeypatch, kind):
     monkeypatch.setattr("dataset_builders.mixing.rows.load_parser", lambda name: parser)

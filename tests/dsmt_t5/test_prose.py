@@ -1,14 +1,14 @@
 import pytest
 import sacrebleu
-from transformers import AutoTokenizer
 
+from dsmt_t5.loading import load_base
 from dsmt_t5.prose import Prose, as_tokens
-from dsmt_t5.vocabulary import piece_scores
+from dsmt_t5.vocabulary import extend_vocabulary
 
 
 @pytest.fixture(scope="module")
 def prose(tiny_t5):
-    return Prose(piece_scores(AutoTokenizer.from_pretrained(tiny_t5)))
+    return Prose(extend_vocabulary(*load_base(tiny_t5)))
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,7 @@ def prose(tiny_t5):
         ("do n't i eat in canada ? no , you 're gon na wait .", "Don't I eat in Canada? No, you're gonna wait."),
         ("he said `` hi '' ( twice ) for $ 5 . . .", 'He said "hi" (twice) for $5. . .'),
         ("iPhones are sold in canada .", "iPhones are sold in canada."),
+        ("the square root", "The square root"),
         ("mr . smith paid 5 %", "Mr. Smith paid 5%"),
     ],
 )

@@ -71,6 +71,16 @@ def test_added_tokens_learn_and_t5s_own_do_not(tiny_t5, tmp_path, optimizer):
     assert not torch.equal(long.shared.weight[own:], short.shared.weight[own:])
 
 
+def test_flan_t5_keeps_its_two_matrices_apart(tmp_path):
+    tuned = tune("google/flan-t5-small", tmp_path / "work", epochs=2, learning_rate=1e-3, checkpoint_steps=1)
+    base, own = load_base("google/flan-t5-small")[0], tuned.model.config.base_vocab_size
+    save_difference(tuned.model, tuned.tokenizer, tmp_path)
+    for model in (tuned.model, load_model(str(tmp_path))[0].cpu()):
+        assert torch.equal(model.lm_head.weight[:own], base.lm_head.weight[:own])
+        assert torch.equal(model.shared.weight[:own], base.shared.weight[:own])
+        torch.testing.assert_close(model.lm_head.weight[own:], tuned.model.lm_head.weight[own:], atol=0.05, rtol=0)
+
+
 @pytest.mark.parametrize("dropout", [0, 0.01])
 def test_lora_is_merged_into_changes_of_its_rank(tiny_t5, tmp_path, dropout):
     tuned, base = tune(tiny_t5, tmp_path, lora_rank=2, dropout=dropout).model, load_base(tiny_t5)[0]

@@ -63,6 +63,11 @@ def test_the_constraint_lets_the_right_answer_through(decoder, task):
         assert constraint(None, scores).argmax() == id_
 
 
+def test_a_word_that_no_token_spells_is_still_kept(decoder):
+    (output,) = solve(decoder, "pruned_tree_parse", ["pruned tree parse: ask Nguyễn x²"], max_tokens=30)
+    assert read_tree(output).words() == ["ask", "Nguyễn", "x²"]
+
+
 @pytest.mark.parametrize("task", JUDGES)
 def test_each_task_scores_its_own_answer_fully_after_decoding(decoder, task, monkeypatch):
     examples = [TASKS[task](TREE, Random(seed)) for seed in range(4)]

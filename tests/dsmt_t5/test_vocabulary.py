@@ -100,6 +100,12 @@ def test_only_safetensors_of_a_t5_load(tiny_t5, tmp_path):
     torch.save(model.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(InputError, match="safetensors"):
         load_base(str(tmp_path))
+    model.save_pretrained(tmp_path)
+    with pytest.raises(InputError, match="has no tokenizer"):
+        load_base(str(tmp_path))
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(InputError, match="cannot load the model"):
+        load_base(str(tmp_path))
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     with pytest.raises(InputError, match="not a T5"):
         load_base(str(tmp_path))

@@ -1,6 +1,7 @@
 """The whole path, on the sample and a tiny T5."""
 
 import json
+import shutil
 import textwrap
 
 import pytest
@@ -69,6 +70,15 @@ def test_the_export_holds_no_pickle_checkpoint_or_local_path(run, tmp_path_facto
     assert {path.suffix[1:] for path in files} <= {"json", "jsonl", "md", "parquet", "py", "safetensors", "svg", "txt"}
     local = str(tmp_path_factory.getbasetemp()).encode()
     assert [path for path in files if local in path.read_bytes()] == []
+
+
+def test_other_decoding_settings_score_again_without_training(cli, run, tiny_t5, tmp_path):
+    out = shutil.copytree(run[0] / "dsmt", tmp_path / "dsmt")
+    result = cli("train", "scpg", "--out", out, "--from", tiny_t5, *SMALL, "--set", "beams=3")
+    assert (result.status, "training" in result.err) == (0, False)
+    assert json.loads((out / "dsmt-t5-scpg/generation_config.json").read_text())["num_beams"] == 3
+    weights = "dsmt-t5-scpg/model.safetensors"
+    assert (out / weights).read_bytes() == (run[0] / "dsmt" / weights).read_bytes()
 
 
 def test_train_continues_from_an_exported_model(cli, run, tmp_path):
