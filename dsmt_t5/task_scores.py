@@ -24,8 +24,8 @@ def _bracket_f1(outputs: Texts, targets: Texts) -> float:
 
 def _bleu(outputs: Texts, targets: Texts) -> float:
     """Over brackets, labels and words."""
-    spaced = [[re.sub(r"[()]", r" \g<0> ", text) for text in texts] for texts in (outputs, targets)]
-    return bleu(*spaced, protocol="published").value
+    found, wanted = ([re.sub(r"[()]", r" \g<0> ", text) for text in texts] for texts in (outputs, targets))
+    return bleu(found, wanted, "published").value
 
 
 def _accuracy(outputs: Texts, targets: Texts) -> float:

@@ -98,7 +98,7 @@ class DsmtTrainer(ExactSeq2SeqTrainer):
         finally:
             # This also drops the autocast that Accelerate wraps round it.
             for name in ("forward", "_original_forward"):
-                vars(self.model).pop(name, None)
+                self.model.__dict__.pop(name, None)
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         def freeze_old_tokens(matrix: Tensor) -> None:

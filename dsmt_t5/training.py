@@ -152,7 +152,7 @@ def train(
             validate=lambda: validate(model, tokenizer),
         )
         # Without padding nothing is gained by sorting, and a mixed batch gives the better gradient.
-        sizes = np.zeros(len(fitting)) if trainer.is_packed else lengths[fitting].sum(1)
+        sizes = np.zeros_like(fitting) if trainer.is_packed else lengths[fitting].sum(1)
         order = fitting[training_order(sizes.tolist(), seen, whole_batch, run.seed)]
         trainer.train_dataset = examples.select(order, keep_in_memory=True)
         if run.logs:

@@ -89,7 +89,7 @@ def _parsing(ingredient: Ingredient, cache: Path) -> Callable[[Iterable[str]], d
 
     def parse(sentences: Iterable[str]) -> dict[str, str]:
         shown = {sentence: sentence.lower() if ingredient.lower_case else sentence for sentence in sentences}
-        texts, trees = sorted(set(shown.values())), {}
+        texts, trees = sorted(set(shown.values())), dict[str, str]()
         with new_bar("parsing", "sentences", len(texts)) as bar:
             for at in range(0, len(texts), _PARSED_TOGETHER):
                 rows, _ = parses.parse(texts[at : at + _PARSED_TOGETHER], pretokenized=True)

@@ -15,7 +15,7 @@ from syntax_parsers.builtin.settings import ParserSettings
 from syntax_trees import InputError
 from syntax_trees.text_files import read_text
 
-_SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}
+_SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"), key=lambda path: path.stem)}
 
 
 class Recipe(Settings):

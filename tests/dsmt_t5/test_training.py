@@ -44,7 +44,7 @@ def tune(base, folder, rows=ROWS, **changes):
     [
         (False, {"format": "scpg_s", "dropout": 0.01}),
         (True, {"format": "scpg_c"}),
-        (False, {"format": "target_based", "lora_rank": 16, "learning_rate": 2e-2}),
+        (False, {"format": "target_based"}),
         (True, {"format": "compact", "optimizer": "muon", "int8": True, "odd_word_share": 0, "exemplar_share": 1}),
     ],
 )
@@ -83,7 +83,10 @@ def test_flan_t5_keeps_its_two_matrices_apart(tmp_path):
 
 @pytest.mark.parametrize("dropout", [0, 0.01])
 def test_lora_is_merged_into_changes_of_its_rank(tiny_t5, tmp_path, dropout):
-    tuned, base = tune(tiny_t5, tmp_path, lora_rank=2, dropout=dropout).model, load_base(tiny_t5)[0]
+    trained = tune(tiny_t5, tmp_path, lora_rank=2, dropout=dropout, epochs=20)
+    (_, first_loss), (_, last_loss) = trained.curves["loss"]
+    assert last_loss < first_loss
+    tuned, base = trained.model, load_base(tiny_t5)[0]
     assert tuned.state_dict().keys() == base.state_dict().keys()
     name = "decoder.block.1.layer.2.DenseReluDense.wi.weight"
     assert torch.linalg.matrix_rank(tuned.get_parameter(name) - base.get_parameter(name), atol=1e-5) == 2
@@ -121,20 +124,17 @@ team.first(lambda: Path(sys.argv[1], "curves.json").write_text(json.dumps(tuned.
 
 def test_two_processes_give_the_update_and_scores_of_one(tiny_t5, tmp_path):
     (tmp_path / "train.py").write_text(_TRAIN_AND_SCORE)
-    fields = FIELDS | {
-        "base_model": tiny_t5,
-        "epochs": 100,
-        "train_embeddings": True,
-        "validations": 2,
-        "tree_share": 0,
-    }
+    start = tune(tiny_t5, tmp_path / "start", epochs=60, train_embeddings=True, tree_share=0)
+    for part in (start.model, start.tokenizer):
+        part.save_pretrained(tmp_path / "base")
+    fields = FIELDS | {"base_model": "base", "learning_rate": 1e-3, "validations": 2, "tree_share": 0}
     launcher = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", "2"]
     for name, launch in {"one": [], "two": launcher}.items():
         command = [sys.executable, *launch, "train.py", name, json.dumps([ROWS, fields])]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr[-3000:]
-    one, two = (load_file(tmp_path / name / "checkpoint-100/model.safetensors") for name in ("one", "two"))
-    torch.testing.assert_close(two, one, atol=2e-3, rtol=0)
+    one, two = (load_file(tmp_path / name / "checkpoint-10/model.safetensors") for name in ("one", "two"))
+    torch.testing.assert_close(two, one, atol=1e-4, rtol=0)
     one, two = (json.loads((tmp_path / name / "curves.json").read_text()) for name in ("one", "two"))
     assert one["validation bleu"] == two["validation bleu"]
     assert one["validation bleu"][-1][1] > 0
