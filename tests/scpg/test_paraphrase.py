@@ -69,6 +69,7 @@ def test_a_table_comes_back_in_order_with_its_cells(cli, tmp_path):
     assert "in.tsv, row 4: the model cannot write 🚗" in result.err
 
 
+@pytest.mark.filterwarnings("ignore:Unfeasible length")
 def test_nothing_is_cut_in_silence(shipped):
     with pytest.raises(InputError, match=r"row 2: .* the limit is 512"):
         paraphrase(*shipped, ["Fine.", "xq7z " * 200], [PASSIVE] * 2)
