@@ -27,9 +27,9 @@ $(BIN)/uv:
 
 $(VENV)/.core: pyproject.toml | $(BIN)/uv
 	@echo "Installing scpg into $(VENV); the first time, torch is a download of up to 3 GB."
-	$(INSTALL) --editable .
+	$(INSTALL) --editable '.[fast]'
 	touch $@
 
 $(VENV)/.all: $(VENV)/.core
-	$(INSTALL) --editable '.[lora,stanza,meteor,dev]'
+	$(INSTALL) --editable '.[fast,demo,lora,stanza,meteor,dev]'
 	touch $@

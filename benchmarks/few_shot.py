@@ -17,7 +17,7 @@ from statistics import stdev
 from corpus_files import read_corpus
 from dataset_builders.parse_cache import ParseCache
 from dsmt_t5.fine_tuning import fine_tune, paraphrase_rows
-from dsmt_t5.training import Run
+from model_kit.training import Run
 from scpg.recipes import load_recipe
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark

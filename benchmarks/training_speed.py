@@ -29,7 +29,7 @@ from corpus_files import read_corpus
 from dsmt_t5.fine_tuning import fine_tune
 from dsmt_t5.formats import examples_of
 from dsmt_t5.settings import ScpgSettings
-from dsmt_t5.training import Run
+from model_kit.training import Run
 from scpg.recipes import load_recipe
 from syntax_parsers import load_parser
 from syntax_trees import DEFAULT_HEIGHT

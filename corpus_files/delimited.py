@@ -9,7 +9,7 @@ from functools import cache
 from itertools import chain, islice
 
 from corpus_files.layouts import HEADER_WITHIN, names_a_pair
-from corpus_files.rows import SAMPLE_ROWS, Row, Table, trimmed
+from corpus_files.rows import SAMPLE_ROWS, Row, Table, name_key, trimmed
 from syntax_trees import InputError
 from syntax_trees.text_files import MAX_LINE, InputFile
 
@@ -85,6 +85,12 @@ def _even_rows(lines: list[str], separator: str) -> int:
 def header_separator(lines: list[str]) -> str | None:
     """The separator that splits one of these lines into the usual names of a pair."""
     return next((sign for sign in _SEPARATORS if any(names_a_pair(line.split(sign)) for line in lines)), None)
+
+
+def header_names(file: InputFile, names: Iterable[str]) -> bool:
+    """Whether the first line has a cell with one of these names, whatever its separator."""
+    cells = re.split(f"[{_SEPARATORS}]", file.start(1000).partition("\n")[0])
+    return not set(map(name_key, names)).isdisjoint(map(name_key, cells))
 
 
 def _separator(lines: list[str]) -> str:

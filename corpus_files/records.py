@@ -20,6 +20,10 @@ _NESTED_LEVELS = 3
 _NESTED_ITEMS = 32
 
 
+class Numeral(str):
+    """A JSON number as it was spelt."""
+
+
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return value.strip().encode("utf-8", "replace").decode()  # JSON can spell half a character
@@ -36,10 +40,12 @@ def _flat(value: object, name: str = "", level: int = 0) -> Iterator[tuple[str, 
         yield from _flat(item, f"{name}.{key}" if level else str(key), level + 1)
 
 
-def record_table(name: str, records: Callable[[], Records], sheet: str = "") -> Table:
-    """A record is a mapping, a list of cells, or one text. The first records decide the columns."""
+def record_table(name: str, records: Callable[[], Records], sheet: str = "", lenient: bool = False) -> Table:
+    """A record is a mapping, a list of cells, one text, or a row with a problem. The first decide the columns."""
 
     def fields(number: int, record: object) -> dict[str, object]:
+        if isinstance(record, Row):
+            return {}
         if not isinstance(record, Mapping | list | tuple | str):
             raise InputError(f'{name}, row {number}: not an object; write rows like {{"source": "…", "target": "…"}}')
         return dict(_flat({"text": record} if isinstance(record, str) else record))
@@ -48,30 +54,44 @@ def record_table(name: str, records: Callable[[], Records], sheet: str = "") -> 
         remaining = iter(records())
         first = list(islice(remaining, SAMPLE_ROWS))
         names = list(dict.fromkeys(key for record in first for key in fields(*record)))
-        if first and not isinstance(first[0][1], list | tuple):
+        if first and (isinstance(first[0][1], Row) or not isinstance(first[0][1], list | tuple)):
             yield Row(0, names)
         for number, record in chain(first, remaining):
+            if isinstance(record, Row):
+                yield record
+                continue
             found = fields(number, record)
-            if late := [key for key in found.keys() - names if name_key(key) in OPTIONAL_NAMES]:
+            if not lenient and (late := [key for key in found.keys() - names if name_key(key) in OPTIONAL_NAMES]):
                 raise InputError(
                     f"{name}, row {number}: the field {min(late)!r} first appears here; give it in every row"
                 )
             values = [found.get(key) for key in names]
             cells = list(map(_cell, values))
             nulls = (at for at, cell in enumerate(cells) if not cell and not isinstance(values[at], str))
-            yield Row(number, cells, tuple(nulls))
+            yield Row(number, cells, tuple(nulls), record if isinstance(record, Mapping) else None)
 
     return Table(name, rows, sheet)
 
 
 def _json(text: str, name: str, line: int) -> object:
     try:
-        return json.loads(text, parse_float=str, parse_int=lambda digits: digits if len(digits) > 18 else int(digits))
+        return json.loads(text, parse_float=Numeral, parse_int=lambda text: (Numeral if text[18:] else int)(text))
     except json.JSONDecodeError as error:
         where = f"{name}, line {line + error.lineno - 1}"
         raise InputError(f"{where}: not valid JSON ({error.msg}); mend the line") from None
     except RecursionError:
         raise InputError(f"{name}, line {line}: the JSON is nested too deeply; give flat objects") from None
+
+
+def _line_record(line: str, name: str, number: int, lenient: bool) -> object:
+    try:
+        record = _json(line, name, number)
+    except InputError as error:
+        if not lenient:
+            raise
+        return Row(number, [line], problem=str(error).removeprefix(f"{name}, line {number}: "))
+    is_odd = lenient and not isinstance(record, Mapping | list | str)
+    return Row(number, [line], problem="not an object; mend the line") if is_odd else record
 
 
 def _is_json_lines(start: str) -> bool:
@@ -107,18 +127,19 @@ def looks_like_json(file: InputFile) -> bool:
     return bool(_JSON_START.match(_PREAMBLE.sub("", file.start(10_000), count=1)))
 
 
-def json_tables(file: InputFile) -> list[Table]:
+def json_tables(file: InputFile, lenient: bool = False) -> list[Table]:
     """JSON Lines stream. A single document is loaded whole, and can hold several lists of rows."""
     if _is_json_lines(file.start(MAX_LINE + 100)):
 
         def records() -> Records:
-            return ((at, _json(line[:-1], file.name, at)) for at, line in enumerate(file.lines(), 1) if line.strip())
+            lines = ((at, line[:-1]) for at, line in enumerate(file.lines(), 1) if line.strip())
+            return ((at, _line_record(line, file.name, at, lenient)) for at, line in lines)
 
-        return [record_table(file.name, records)]
+        return [record_table(file.name, records, lenient=lenient)]
     lists = _lists_of_rows(_json(file.text(MAX_JSON_DOCUMENT, "save it as JSON Lines"), file.name, 1))
 
     def table(key: str) -> Table:
-        return record_table(f"{file.name}:{key}" if key else file.name, lambda: enumerate(lists[key], 1), key)
+        return record_table(f"{file.name}:{key}" if key else file.name, lambda: enumerate(lists[key], 1), key, lenient)
 
     return list(map(table, lists))
 

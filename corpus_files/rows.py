@@ -1,7 +1,7 @@
 """What every format is read into: numbered rows of text cells."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -18,6 +18,10 @@ class Row(NamedTuple):
     cells: list[str]
     nulls: tuple[int, ...] = ()
     """The places of the cells that are empty because a record lacks the field, or holds no text in it."""
+    record: Mapping[str, object] | None = None
+    """The fields as JSON or Parquet had them."""
+    problem: str = ""
+    """Why a lenient reader could not split it. Its one cell is then the line."""
 
     def preview(self) -> str:
         """Its first cells, for a message."""

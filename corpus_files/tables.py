@@ -26,7 +26,7 @@ def split_off_part(name: str | Path) -> tuple[str, str]:
     return (whole, part) if colon and len(whole) > 1 and not Path(name).exists() else (str(name), "")
 
 
-def structured_tables(file: InputFile, sheet: str = "") -> list[Table] | None:
+def structured_tables(file: InputFile, sheet: str = "", lenient: bool = False) -> list[Table] | None:
     """The tables of Parquet, xlsx or JSON that have rows, or only `sheet`. For plain text, `None`."""
     head = file.head(4)
     if head == b"\xd0\xcf\x11\xe0":
@@ -36,7 +36,7 @@ def structured_tables(file: InputFile, sheet: str = "") -> list[Table] | None:
     elif head == b"PK\x03\x04":
         tables = workbook_tables(file)
     elif looks_like_json(file):
-        tables = json_tables(file)
+        tables = json_tables(file, lenient)
     elif sheet:
         raise InputError(f"{file.name} has no sheets; leave out ':{sheet}'")
     else:

@@ -1,16 +1,24 @@
 """Read one text for each row, from a line file or from a table's column. Blank rows keep their place."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
-from corpus_files.delimited import delimited_table, header_separator
+from corpus_files.delimited import delimited_table, header_names, header_separator
 from corpus_files.layouts import SENTENCE_NAMES, find_header, find_layout
 from corpus_files.rows import Row, Table, name_key
 from corpus_files.tables import DELIMITED, extension, split_off_part, structured_tables
 from syntax_trees import InputError
 from syntax_trees.text_files import InputFile
+
+
+class Record(NamedTuple):
+    number: int
+    text: str
+    fields: dict[str, object]
+    """The whole row. Those of JSON and Parquet keep their types."""
+    problem: str = ""
 
 
 def _starts_with_header(file: InputFile) -> bool:
@@ -20,10 +28,11 @@ def _starts_with_header(file: InputFile) -> bool:
 class TextColumns:
     """A file of texts. It is a table if its content or its extension says so, or else one text a line."""
 
-    def __init__(self, path: str | Path, is_table: bool = False) -> None:
+    def __init__(self, path: str | Path, is_table: bool = False, lenient: bool = False) -> None:
+        """`lenient` is for `records`: a line that is not JSON becomes a record with a problem."""
         self.name, sheet = split_off_part(path)
         self._file = InputFile(self.name)
-        self._structured = structured_tables(self._file, sheet)
+        self._structured = structured_tables(self._file, sheet, lenient)
         delimited = is_table or extension(self.name) in DELIMITED
         delimited = delimited or (not self._structured and _starts_with_header(self._file))
         self.tables = self._structured or ([delimited_table(self._file)] if delimited else [])
@@ -50,26 +59,35 @@ class TextColumns:
             )
         return _cells(table, find_layout(table).header if table.sample else None, 0, allow_null)
 
-    def records(self, name: str) -> dict[int, dict[str, str]]:
-        """The rows that are not blank, by number, of the table with this column. Plain lines are its cells."""
-        if not self.tables and not _has_header_with(self._file, name):
-            return {number: {name: line.strip()} for number, line in enumerate(self._file.lines(), 1) if line.strip()}
+    def records(self, names: Sequence[str]) -> Iterator[Record]:
+        """The rows that are not blank. Their text is under the first of these names, or else it is a plain line."""
+        if not self.tables and not header_names(self._file, names):
+            lines = enumerate(map(str.strip, self._file.lines()), 1)
+            return (Record(number, line, {names[0]: line}) for number, line in lines if line)
         tables = self.tables or [delimited_table(self._file)]
         if not tables[0].sample:
-            return {}
+            return iter(())
         for table in tables:
-            if found := find_header(table, [[name_key(name)]]):
-                names = found[0].cells
-                return {
-                    row.number: dict(zip_longest(names, row.cells[: len(names)], fillvalue=""))
-                    for row in _rows_below(table, found[0])
-                    if any(row.cells)
-                }
-        raise InputError(f"{self.name}: no column {name!r} among {tables[0].sample[0].preview()}; give one that name")
+            if found := find_header(table, [[name_key(name)] for name in names]):
+                return _records(table, found[0], found[1][0])
+        preview = tables[0].sample[0].preview()
+        raise InputError(f"{self.name}: no column {names[0]!r} among {preview}; choose one with --column")
 
 
-def _has_header_with(file: InputFile, name: str) -> bool:
-    return name_key(name) in map(name_key, re.split(r"[\t,;|]", file.start(1000).partition("\n")[0]))
+def _records(table: Table, header: Row, place: int) -> Iterator[Record]:
+    names: list[str] = []
+    for number, name in enumerate(header.cells, 1):
+        names.append(name if name and name not in names else f"{name or 'column'}.{number}")
+    for row in table.all_rows():
+        if row.number <= header.number or not (any(row.cells) or row.record):
+            continue
+        if row.problem:
+            yield Record(row.number, "", {names[place]: row.cells[0]}, row.problem)
+            continue
+        extra = [f"column.{number}" for number in range(len(names) + 1, len(row.cells) + 1)]
+        cells = dict(zip_longest([*names, *extra], row.cells, fillvalue=""))
+        problem = "more cells than columns; put cells in double quotes" if extra else ""
+        yield Record(row.number, cells[names[place]], dict(row.record or cells), problem)
 
 
 def _rows_below(table: Table, header: Row | None) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """Parses kept by their text, so that no sentence is parsed twice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -12,9 +12,11 @@ import pyarrow.compute as pc
 from dataset_builders.storage import PARSES, code_hash, read_batch, text_key, write_batches
 from model_cards import FORMAT_VERSION
 from model_cards.record import fingerprint
+from model_kit.progress import new_bar
 from syntax_parsers import Parser
 
 _SEGMENT = re.compile(r"([0-9a-f]{16})-([0-9a-f]{16})-\w+\.arrow")
+_PARSED_TOGETHER = 20_000
 
 
 class ParseCache:
@@ -53,3 +55,12 @@ class ParseCache:
             batch = pa.RecordBatch.from_pylist([known[text] for text in missing], PARSES)
             write_batches(folder / f"{min(keys):016x}-{max(keys):016x}-{uuid4().hex}.arrow", [batch], compress=True)
         return known, len(missing)
+
+    def parse_many(self, sentences: Iterable[str]) -> dict[str, dict[str, Any]]:
+        """The rows of tokenised sentences, with progress. What is parsed is kept as it goes."""
+        texts, rows = sorted(set(sentences)), dict[str, dict[str, Any]]()
+        with new_bar("parsing", "sentences", len(texts)) as bar:
+            for at in range(0, len(texts), _PARSED_TOGETHER):
+                rows |= self.parse(texts[at : at + _PARSED_TOGETHER], pretokenized=True)[0]
+                bar.update(len(rows) - bar.n)
+        return rows

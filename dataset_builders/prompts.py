@@ -35,12 +35,12 @@ def sentence_answer(target: str, exemplar_tree: Tree, height: int = DEFAULT_HEIG
 
 
 def compact_prompt(source: str, shape: Tree | str) -> str:
-    """The shipped model's input. `shape` is an exemplar sentence, or a template that is already cut.
+    """The shipped model's input. `shape` is an exemplar sentence, a template that is already cut, or empty for any.
 
     A template is one token a node, in pre-order. Only a phrase whose inside is left open has a closing bracket.
     """
     if isinstance(shape, str):
-        return f"{escape_marks(source)} {EXEMPLAR_MARK} {escape_marks(shape)}"
+        return f"{escape_marks(source)} {EXEMPLAR_MARK} {escape_marks(shape)}".rstrip()
     nodes = (node for node, _ in shape.walk() if not node.is_word and node.label != ROOT)
     labels = (f"({node.label}{')' * (not node.children and node.label in PHRASE_LABELS)}" for node in nodes)
     spelt = " ".join(labels).replace('(""', "(''")  # the published templates' tag for a closing quote

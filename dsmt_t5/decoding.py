@@ -44,7 +44,10 @@ class Decoder:
     def each_batch(
         self, work: Callable[[list[int]], list[Result]], prompts: Sequence[list[int]], beams: int, description: str
     ) -> list[Result]:
-        """`work` gets the numbers of a batch's prompts. Its results come back in the prompts' order."""
+        """`work` gets the numbers of a batch's prompts. Its results come back in the prompts' order.
+
+        Without a `description` there is no progress bar.
+        """
         sizes = [max(len(prompt), _LEAST_SIZE) * beams for prompt in prompts]
         order = sorted(range(len(prompts)), key=lambda row: -len(prompts[row]))
         batches = list(fill_batches(order, sizes, _BATCH_TOKENS))
@@ -52,7 +55,7 @@ class Decoder:
 
         def my_share() -> dict[int, Result]:
             mine = batches[rank::processes]
-            with new_bar(description, "rows", sum(map(len, mine)), disable=rank > 0, delay=1) as bar:
+            with new_bar(description, "rows", sum(map(len, mine)), disable=rank > 0 or not description, delay=1) as bar:
 
                 def counted(batch: list[int]) -> dict[int, Result]:
                     results = dict(zip(batch, work(batch), strict=True))

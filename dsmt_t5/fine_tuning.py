@@ -5,15 +5,18 @@ from collections.abc import Iterable, Sequence
 from transformers import GenerationConfig, T5Tokenizer
 
 from dataset_builders.prompts import TREE_MARK
-from dsmt_t5.formats import TREE_FORMATS, Row, examples_of, tree_in
-from dsmt_t5.generation import Request, search
+from dsmt_t5.engines import TorchEngine
+from dsmt_t5.formats import Row, examples_of, tree_in
+from dsmt_t5.generation import Request, Search
 from dsmt_t5.loading import load_base
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
+from dsmt_t5.names import TREE_FORMATS
 from dsmt_t5.prose import Prose
 from dsmt_t5.settings import ScpgSettings
-from dsmt_t5.training import Run, Trained, train
+from dsmt_t5.training import train
 from evaluate_metrics.text import bleu
 from model_kit.team import Team
+from model_kit.training import Run, Trained
 from syntax_trees import DEFAULT_HEIGHT
 
 
@@ -49,7 +52,8 @@ def paraphrase_rows(
 ) -> list[str]:
     """The best output for each held-out row. All processes of a launch share the work."""
     requests = [_request(row, settings) for row in rows]
-    return [found[0].text for found in search(model, tokenizer, requests, pretokenized=pretokenized, team=Team())]
+    engine = TorchEngine(model, tokenizer, Team())
+    return [found[0].text for found in Search(engine, pretokenized)(requests)]
 
 
 def fine_tune(

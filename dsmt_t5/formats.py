@@ -14,6 +14,7 @@ from dataset_builders.prompts import (
     sentence_prompt,
     tree_prompt,
 )
+from dsmt_t5.names import TREE_FORMATS
 from dsmt_t5.prose import Prose
 from dsmt_t5.settings import FormatName, ScpgSettings
 from syntax_trees import InputError, Tree, TreeError, read_tree, template
@@ -26,7 +27,8 @@ COLUMNS: dict[FormatName, tuple[str, ...]] = {
     "scpg_s": ("source", "exemplar", "target", "exemplar_tree"),
     "compact": ("source", "exemplar", "target", "exemplar_tree", "target_tree"),
 }
-TREE_FORMATS = ("target_based", "scpg_c")
+INGREDIENT = "ingredient"
+"""The column of a mix's rows that has their place in `mix`."""
 
 _OTHER_HEIGHTS = (3, 3, 4, 4, 6, 7, None, None)
 
@@ -39,15 +41,18 @@ def tree_in(row: Row, column: str) -> Tree:
 
 
 def _compact(row: Row, settings: ScpgSettings, height: int, prose: Prose | None, rng: Random) -> tuple[str, str]:
+    shares = (settings.mix[int(row[INGREDIENT])].shares if INGREDIENT in row else None) or settings
     source, target, exemplar = (
         prose.write(row[name]) if prose else row[name] for name in ("source", "target", "exemplar")
     )
-    if rng.random() < settings.odd_word_share:
+    if rng.random() < shares.odd_word_share:
         source, target = with_odd_word(source, target, tree_in(row, "target_tree"), rng)
     shape: Tree | str = exemplar
-    if not exemplar or rng.random() >= settings.exemplar_share:
-        mined = exemplar and rng.random() < settings.mined_template_share
-        cut = rng.choice(_OTHER_HEIGHTS) if rng.random() < settings.other_height_share else height
+    if shares.free_share and rng.random() < shares.free_share:
+        shape = ""
+    elif not exemplar or rng.random() >= shares.exemplar_share:
+        mined = exemplar and rng.random() < shares.mined_template_share
+        cut = rng.choice(_OTHER_HEIGHTS) if rng.random() < shares.other_height_share else height
         shape = template(tree_in(row, "exemplar_tree" if mined else "target_tree"), cut)
     return compact_prompt(source, shape), escape_marks(target)
 

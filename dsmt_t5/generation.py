@@ -1,32 +1,31 @@
 """Paraphrase with a fine-tuned model, by plain beam search."""
 
-import math
 import unicodedata
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from transformers import T5Tokenizer
 
 from dataset_builders.prompts import compact_prompt, read_answer, sentence_prompt, tree_prompt
-from dsmt_t5.decoding import Decoder
-from dsmt_t5.formats import TREE_FORMATS
+from dsmt_t5.engines import Engine, Hypothesis, TorchEngine
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
+from dsmt_t5.names import TREE_FORMATS
 from dsmt_t5.prose import Prose, as_tokens
-from model_kit.team import Team
 from syntax_parsers import Parser, load_parser
 from syntax_parsers.base import sentences_of
 from syntax_trees import InputError, Tree, template
 
 MAX_PROMPT_TOKENS = 512
 
-_SPARE_TOKENS = 8
-
 
 class Request(NamedTuple):
     source: str
     shape: str | Tree
-    """An exemplar sentence; a template; or a tree with words, which is cut to the model's height."""
+    """An exemplar sentence; a template; or a tree with words, which is cut to the model's height.
+
+    In the `compact` format an empty exemplar leaves the shape to the model.
+    """
     source_tree: Tree | None = None
     """The paper's tree formats read it. If it is missing they parse the source."""
     where: str = ""
@@ -37,7 +36,8 @@ class Candidate(NamedTuple):
     text: str
     score: float
     """The log probability for each token; under a length penalty other than 1, for that power of their number."""
-    warnings: tuple[str, ...] = ()
+    is_cut: bool = False
+    """Whether it ran on past the limit."""
 
 
 def _with_trees(requests: Sequence[Request], parser: Parser | None, pretokenized: bool) -> list[Request]:
@@ -51,97 +51,70 @@ def _with_trees(requests: Sequence[Request], parser: Parser | None, pretokenized
     ]
 
 
-def _prompt(request: Request, config: Any, prose: Prose | None) -> str:
-    source, shape, source_tree, _ = request
-    if config.scpg_format == "compact":
-        if isinstance(shape, Tree):
-            shape = template(shape, config.tree_height if shape.words() else None)
-        elif prose:
-            shape = prose.write(shape)
-        return compact_prompt(prose.write(source) if prose else source, shape)
-    if isinstance(shape, str):
-        return sentence_prompt(source, shape)
-    if config.scpg_format not in TREE_FORMATS or source_tree is None:
-        raise InputError("this model takes its shape from an exemplar sentence, and not from a template")
-    return tree_prompt(source, source_tree, shape, config.tree_height)
+def unwritable(text: str, tokenizer: T5Tokenizer) -> list[str]:
+    """The characters that the vocabulary lacks, and those that T5 respells, as it does `²`."""
+    signs = (sign for sign in dict.fromkeys(unicodedata.normalize("NFC", text)) if sign > "~" and not sign.isspace())
+    return [sign for sign in signs if tokenizer.decode(tokenizer.encode(sign), skip_special_tokens=True) != sign]
 
 
-def _encode(decoder: Decoder, requests: Sequence[Request], prose: Prose | None) -> list[list[int]]:
-    texts = [_prompt(request, decoder.model.config, prose) for request in requests]
-    prompts = decoder.tokenizer(texts, verbose=False).input_ids if texts else []
-    for number, (request, prompt) in enumerate(zip(requests, prompts, strict=True), 1):
-        if len(prompt) > MAX_PROMPT_TOKENS:
+class Search:
+    """With `pretokenized` the outputs are in their source's tokens. Only the paper's tree formats use `parser`."""
+
+    def __init__(self, engine: Engine, pretokenized: bool = False, parser: Parser | None = None) -> None:
+        self.engine, self.pretokenized, self.parser = engine, pretokenized, parser
+        self.format, self.height = engine.config.scpg_format, engine.config.tree_height
+        if self.format is None:
             raise InputError(
-                f"{request.where or f'row {number}'}: with its shape it has {len(prompt)} tokens,"
-                f" and the limit is {MAX_PROMPT_TOKENS}; give one sentence a row"
+                "this model is not fine-tuned for paraphrasing; do that with `scpg train scpg --from MODEL`"
             )
-    return prompts
+        self.prose = Prose(engine.tokenizer) if pretokenized and self.format == "compact" else None
 
+    def _prompt(self, request: Request) -> str:
+        source, shape, source_tree, _ = request
+        if self.format == "compact":
+            if isinstance(shape, Tree):
+                shape = template(shape, self.height if shape.words() else None)
+            elif self.prose:
+                shape = self.prose.write(shape)
+            return compact_prompt(self.prose.write(source) if self.prose else source, shape)
+        if isinstance(shape, str):
+            return sentence_prompt(source, shape)
+        if self.format not in TREE_FORMATS or source_tree is None:
+            raise InputError("this model takes its shape from an exemplar sentence, and not from a template")
+        return tree_prompt(source, source_tree, shape, self.height)
 
-def _unknown_characters(source: str, tokenizer: T5Tokenizer) -> tuple[str, ...]:
-    """Those that the vocabulary lacks, and those that T5 respells, as it does `²`."""
-    signs = (sign for sign in dict.fromkeys(unicodedata.normalize("NFC", source)) if sign > "~" and not sign.isspace())
-    unknown = [sign for sign in signs if tokenizer.decode(tokenizer.encode(sign), skip_special_tokens=True) != sign]
-    return (f"the model cannot write {' '.join(unknown)}",) if unknown else ()
+    def encode(self, requests: Sequence[Request]) -> list[list[int]]:
+        """The prompts. Nothing is cut in silence: a request past the limits is refused."""
+        sentences_of([request.source for request in requests], self.pretokenized)
+        sentences_of([shape if isinstance(shape, str) else "" for _, shape, *_ in requests], self.pretokenized)
+        if self.format in TREE_FORMATS:
+            requests = _with_trees(requests, self.parser, self.pretokenized)
+        prompts = self.engine.tokenizer(list(map(self._prompt, requests)), verbose=False).input_ids if requests else []
+        for number, (request, prompt) in enumerate(zip(requests, prompts, strict=True), 1):
+            if len(prompt) > MAX_PROMPT_TOKENS:
+                raise InputError(
+                    f"{request.where or f'row {number}'}: with its shape it has {len(prompt)} tokens,"
+                    f" and the limit is {MAX_PROMPT_TOKENS}; give one sentence a row"
+                )
+        return prompts
 
+    def _candidates(self, source: str, hypotheses: list[Hypothesis]) -> list[Candidate]:
+        found, ends = dict[str, Candidate](), set(self.engine.generation.eos_token_id)
+        for ids, score in hypotheses:
+            text = " ".join(read_answer(self.engine.tokenizer.decode(ids, skip_special_tokens=True)).split())
+            text = as_tokens(text, source) if self.prose else text
+            found.setdefault(text, Candidate(text, score, is_cut=ends.isdisjoint(ids)))
+        return list(found.values())
 
-def search(
-    model: DsmtT5ForConditionalGeneration,
-    tokenizer: T5Tokenizer,
-    requests: Sequence[Request],
-    n: int = 1,
-    beams: int | None = None,
-    pretokenized: bool = False,
-    parser: Parser | None = None,
-    team: Team | None = None,
-) -> list[list[Candidate]]:
-    """For each request its `n` best distinct outputs, or fewer. With `pretokenized` they are in the source's tokens.
+    def decode(self, sources: Sequence[str], prompts: Sequence[list[int]], beams: int | None) -> list[list[Candidate]]:
+        if beams is not None and beams < 1:
+            raise InputError("the number of beams must be 1 or more")
+        found = self.engine.beam_search(prompts, beams or self.engine.generation.num_beams or 1)
+        return list(map(self._candidates, sources, found))
 
-    Nothing is cut in silence: a request past the limits is refused, and an output that ran on has a warning.
-    """
-    if model.config.scpg_format is None:
-        raise InputError("this model is not fine-tuned for paraphrasing; do that with `scpg train scpg --from MODEL`")
-    if n < 1 or (beams is not None and beams < 1):
-        raise InputError("the numbers of results and of beams must be 1 or more")
-    sentences_of([request.source for request in requests], pretokenized)
-    sentences_of([shape if isinstance(shape, str) else "" for _, shape, *_ in requests], pretokenized)
-    if model.config.scpg_format in TREE_FORMATS:
-        requests = _with_trees(requests, parser, pretokenized)
-    prose = Prose(tokenizer) if pretokenized and model.config.scpg_format == "compact" else None
-    decoder, beams = Decoder(model, tokenizer, team), max(beams or model.generation_config.num_beams or 1, n)
-    prompts, ends = _encode(decoder, requests, prose), model.generation_config.eos_token_id
-
-    def candidates(row: int, outputs: list[list[int]], scores: list[float]) -> list[Candidate]:
-        source, found = requests[row].source, dict[str, Candidate]()
-        notes = _unknown_characters(source, tokenizer)
-        for ids, score in zip(outputs, scores, strict=True):
-            text = read_answer(tokenizer.decode(ids, skip_special_tokens=True))
-            text = as_tokens(text, source) if prose else text
-            cut = () if set(ids) & set(ends) else (f"the output ran on, and was cut at {len(ids) - 1} tokens",)
-            found.setdefault(text, Candidate(text, score, notes + cut))
-        return list(found.values())[:n]
-
-    def work(rows: list[int]) -> list[list[Candidate]]:
-        limit = math.ceil(1.5 * len(prompts[rows[0]])) + _SPARE_TOKENS
-        output = decoder.generate(
-            [prompts[row] for row in rows],
-            num_beams=beams,
-            num_return_sequences=beams,
-            max_length=limit,
-            return_dict_in_generate=True,
-            output_scores=True,
-        )
-        scores = output.sequences_scores if beams > 1 else _greedy_scores(decoder, output)
-        outputs, totals = output.sequences.unflatten(0, (-1, beams)).tolist(), scores.view(-1, beams).tolist()
-        return [candidates(*each) for each in zip(rows, outputs, totals, strict=True)]
-
-    return decoder.each_batch(work, prompts, beams, "paraphrasing")
-
-
-def _greedy_scores(decoder: Decoder, output: Any) -> Any:
-    steps = decoder.model.compute_transition_scores(output.sequences, output.scores, normalize_logits=True)
-    written = output.sequences[:, 1:] != decoder.tokenizer.pad_token_id
-    return steps.where(written, 0).sum(1) / written.sum(1).clamp_min(1)
+    def __call__(self, requests: Sequence[Request], beams: int | None = None) -> list[list[Candidate]]:
+        """For each request its distinct outputs, best first. By default it takes the model's own number of beams."""
+        return self.decode([request.source for request in requests], self.encode(requests), beams)
 
 
 def paraphrase(
@@ -149,13 +122,18 @@ def paraphrase(
     tokenizer: T5Tokenizer,
     sources: Sequence[str],
     shapes: Sequence[str | Tree],
-    **options: Any,
+    beams: int | None = None,
+    pretokenized: bool = False,
+    parser: Parser | None = None,
 ) -> list[str]:
-    """Say each source in the shape of its exemplar or template. `options` are those of `search`."""
+    """Say each source in the shape of its exemplar or template. The text goes to the model as it is."""
     if isinstance(sources, str) or isinstance(shapes, str) or len(sources) != len(shapes):
         raise InputError("expected a list of sentences, and a list with a shape for each")
-    best = [found[0] for found in search(model, tokenizer, list(map(Request, sources, shapes)), **options)]
-    for number, candidate in enumerate(best, 1):
-        for warning in candidate.warnings:
-            warnings.warn(f"row {number}: {warning}", stacklevel=2)
+    search = Search(TorchEngine(model, tokenizer), pretokenized, parser)
+    best = [found[0] for found in search(list(map(Request, sources, shapes)), beams)]
+    for number, (source, candidate) in enumerate(zip(sources, best, strict=True), 1):
+        if signs := unwritable(source, tokenizer):
+            warnings.warn(f"row {number}: the model cannot write {' '.join(signs)}", stacklevel=2)
+        if candidate.is_cut:
+            warnings.warn(f"row {number}: the output ran on, and was cut", stacklevel=2)
     return [candidate.text for candidate in best]

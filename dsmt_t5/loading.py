@@ -15,7 +15,7 @@ from dsmt_t5.names import SCPG_MODEL, model_folder
 from dsmt_t5.vocabulary import piece_scores, with_pieces
 from model_kit.compact import COMPACT_FILE, load_compact, save_compact
 from model_kit.hardware import pick_hardware
-from model_kit.training import loading, public_name
+from model_kit.loading import loading, public_name
 from syntax_trees import InputError
 
 Loaded = tuple[DsmtT5ForConditionalGeneration, T5Tokenizer]

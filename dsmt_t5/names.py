@@ -1,9 +1,10 @@
-"""What the models are called."""
+"""What the models and their formats are called."""
 
 from pathlib import Path
 
 SCPG_MODEL = "dsmt-t5-scpg"
 STEP_MODELS = {"stage1": "dsmt-t5-stage1", "stage2": "dsmt-t5", "scpg": SCPG_MODEL}
+TREE_FORMATS = ("target_based", "scpg_c")
 SHIPPED_FOLDER = Path(__file__).parent / "weights"
 
 

@@ -11,8 +11,9 @@ from dsmt_t5.decoding import Decoder
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
 from dsmt_t5.settings import PretrainingSettings
 from dsmt_t5.task_scores import JUDGES, task_scores
-from dsmt_t5.training import Run, Trained, train
+from dsmt_t5.training import train
 from model_kit.team import Team
+from model_kit.training import Run, Trained
 from syntax_trees import InputError
 
 Stage = Literal["stage1", "stage2"]

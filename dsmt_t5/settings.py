@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from dataset_builders.mixing.settings import Ingredient
+from dataset_builders.mixing.settings import Ingredient, PromptShares
 from dataset_builders.tasks import TASKS
 from model_kit.settings import TrainingSettings
 
@@ -60,7 +60,6 @@ class Seq2SeqSettings(TrainingSettings):
         return self
 
     def for_training(self) -> dict[str, object]:
-        """Only the settings that decide the weights, so that changing the others trains nothing again."""
         return self.model_dump(mode="json", exclude=_DECODING | _REPORTING)
 
 
@@ -80,20 +79,12 @@ class PretrainingSettings(Seq2SeqSettings):
         return name
 
 
-class ScpgSettings(Seq2SeqSettings):
+class ScpgSettings(Seq2SeqSettings, PromptShares):
     format: FormatName = "scpg_s"
     tested_on: Literal["target", "exemplar"] | None = None
     """Whose shape the test prompts give. By default the target's for `target_based`, and else the exemplar's."""
     tree_share: float = Field(1, ge=0, le=1)
     """`scpg_s`: the share of the targets that go on, after `<tgt>`, with the exemplar's tree. The paper has 1."""
-    exemplar_share: float = Field(0.2, ge=0, le=1)
-    """`compact`: the share of the prompts that give the exemplar as a sentence. The others give a template."""
-    mined_template_share: float = Field(0.35, ge=0, le=1)
-    """`compact`: the share of the templates that are the exemplar's, and not the target's own."""
-    other_height_share: float = Field(0.2, ge=0, le=1)
-    """`compact`: the share of the templates that are cut at a random height."""
-    odd_word_share: float = Field(0.05, ge=0, le=1)
-    """`compact`: the share of the pairs in which a noun gives way to a made-up name, a URL or the like."""
     mix: tuple[Ingredient, ...] = ()
     """`compact`: corpora to train on, in place of a built dataset."""
     seeds: int = Field(1, gt=0)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -19,33 +18,13 @@ from dsmt_t5.settings import Seq2SeqSettings
 from dsmt_t5.trainer import DsmtTrainer
 from dsmt_t5.vocabulary import Step, extend_vocabulary
 from model_kit.batches import training_order
-from model_kit.training import curves, log_to_tensorboard, train_or_resume, trainer_arguments
+from model_kit.training import Run, Trained, curves, log_to_tensorboard, train_or_resume, trainer_arguments
 from syntax_trees import InputError
 
 Validate = Callable[[DsmtT5ForConditionalGeneration, T5Tokenizer], dict[str, float]]
 
 _READ_TOGETHER = 10_000
 _LORA_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
-
-
-@dataclass(frozen=True)
-class Run:
-    """Where a training keeps its state, and its seed."""
-
-    checkpoints: Path
-    logs: Path | None = None
-    """For TensorBoard."""
-    seed: int = 0
-
-
-@dataclass(frozen=True)
-class Trained:
-    model: DsmtT5ForConditionalGeneration
-    tokenizer: T5Tokenizer
-    examples: int
-    too_long: int
-    seconds: float
-    curves: dict[str, list[tuple[int, float]]]
 
 
 def share_of(rows: Dataset, share: float, seed: int) -> Dataset:

@@ -14,8 +14,8 @@ from evaluate_metrics.inputs import signature
 from evaluate_metrics.scores import Score
 from evaluate_metrics.text import References, text_rows
 from model_kit.hardware import pick_hardware
+from model_kit.loading import loading, public_name
 from model_kit.progress import new_bar
-from model_kit.training import loading, public_name
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17

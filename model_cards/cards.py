@@ -83,7 +83,7 @@ def write_model_card(folder: Path, record: ModelRecord) -> None:
     if "/" in record.base_model:
         metadata["base_model"] = record.base_model
     training = (
-        f"Trained from {markdown_text(record.base_model)} on {record.examples:,} examples,"
+        f"Trained from {markdown_text(record.base_model or 'scratch')} on {record.examples:,} examples,"
         f" in {record.seconds / 60:.1f} minutes on {markdown_text(record.hardware)}."
     )
     if record.curves:

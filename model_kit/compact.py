@@ -10,8 +10,8 @@ from torch import Tensor
 from model_cards import FORMAT_VERSION
 
 COMPACT_FILE = "model.int8.safetensors"
+SCALE = ":scale"
 
-_SCALE = ":scale"
 _SMALLEST_MATRIX = 10_000
 
 
@@ -26,7 +26,7 @@ def save_compact(weights: Mapping[str, Tensor], folder: Path) -> None:
     for name, weight in weights.items():
         tensor = weight.detach().cpu().contiguous()
         if tensor.dim() == 2 and tensor.numel() >= _SMALLEST_MATRIX:
-            tensors[name], tensors[name + _SCALE] = quantize_rows(tensor.float())
+            tensors[name], tensors[name + SCALE] = quantize_rows(tensor.float())
         else:
             tensors[name] = tensor.clone()
     (folder / COMPACT_FILE).write_bytes(save(tensors, metadata={"format_version": str(FORMAT_VERSION)}))
@@ -35,7 +35,7 @@ def save_compact(weights: Mapping[str, Tensor], folder: Path) -> None:
 def load_compact(folder: Path) -> dict[str, Tensor]:
     tensors = load_file(folder / COMPACT_FILE)
     return {
-        name: tensor * tensors[name + _SCALE] if name + _SCALE in tensors else tensor
+        name: tensor * tensors[name + SCALE] if name + SCALE in tensors else tensor
         for name, tensor in tensors.items()
-        if not name.endswith(_SCALE)
+        if not name.endswith(SCALE)
     }

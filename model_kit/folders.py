@@ -1,5 +1,6 @@
 """Write an artefact's folder, or a file, whole or not at all."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,10 @@ from uuid import uuid4
 
 from model_cards import RECORD_FILE
 from syntax_trees import InputError
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scpg"
 
 
 def check_replaceable(folder: Path) -> None:

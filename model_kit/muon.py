@@ -1,6 +1,5 @@
 """Muon (Jordan et al. 2024) for a pre-trained network, whose tensors differ in size by orders of magnitude."""
 
-import math
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -19,7 +18,8 @@ _SMALLEST_SIZE = 1e-3
 
 def orthogonalize(matrix: Tensor) -> Tensor:
     """Make the singular values of each block of rows about equal, by Newton-Schulz iteration."""
-    blocks = matrix.view(-1, math.gcd(len(matrix), _BLOCK_ROWS), matrix.size(1))
+    rows = next(rows for rows in range(_BLOCK_ROWS, 0, -1) if not len(matrix) % rows)
+    blocks = matrix.view(-1, rows, matrix.size(1))
     blocks = blocks / (blocks.norm(dim=(1, 2), keepdim=True) * 1.02 + 1e-20)
     for linear, cubic, quintic in _QUINTICS:
         gram = blocks @ blocks.mT
@@ -36,17 +36,21 @@ class Muon(torch.optim.Optimizer):
     """A step moves each tensor by about `lr` times its first RMS.
 
     A group with `orthogonal=False` takes Adam's direction, and one with `first_row` leaves earlier rows alone.
+    A group's `size` takes the place of the first RMS, for tensors that start at zero.
     """
 
     def __init__(self, groups: Iterable[dict[str, Any]], lr: float, betas: tuple[float, float], hardware: Hardware):
-        super().__init__(groups, {"lr": lr, "betas": betas, "weight_decay": 0.0, "orthogonal": True, "first_row": 0})
+        defaults = {"lr": lr, "betas": betas, "weight_decay": 0.0, "orthogonal": True, "first_row": 0, "size": 0}
+        super().__init__(groups, defaults)
         self.hardware = hardware
 
     def _update(self, group: dict[str, Any], parameter: Tensor) -> None:
         weight, gradient = parameter.data[group["first_row"] :], parameter.grad[group["first_row"] :]  # type: ignore[index]
         state, (first, second) = self.state[parameter], group["betas"]
         if not state:
-            state.update(count=0, size=max(_rms(weight), _SMALLEST_SIZE), mean=torch.zeros_like(weight))
+            state.update(
+                count=0, size=group["size"] or max(_rms(weight), _SMALLEST_SIZE), mean=torch.zeros_like(weight)
+            )
         state["count"] += 1
         state["mean"].lerp_(gradient, 1 - first)
         if group["orthogonal"]:

@@ -1,6 +1,6 @@
 """The training settings that every model's recipe has."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -22,3 +22,7 @@ class TrainingSettings(Settings):
     weight_decay: float = Field(0.01, ge=0)
     dropout: float = Field(0.1, ge=0, lt=1)
     checkpoint_steps: int = Field(200, gt=0)
+
+    def for_training(self) -> dict[str, Any]:
+        """Only the settings that decide the weights, so that changing the others trains nothing again."""
+        return self.model_dump(mode="json")

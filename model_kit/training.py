@@ -3,22 +3,39 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from safetensors import SafetensorError
 from transformers import PrinterCallback, Seq2SeqTrainer, Trainer, TrainerCallback, TrainerState
 from transformers.integrations import TensorBoardCallback
 
 from model_kit.hardware import pick_hardware
 from model_kit.progress import new_bar
 from model_kit.settings import TrainingSettings
-from syntax_trees import InputError
 
 _CLOCK_FILE = "seconds.json"
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where a training keeps its state, and its seed."""
+
+    checkpoints: Path
+    logs: Path | None = None
+    """For TensorBoard."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Any
+    tokenizer: Any
+    examples: int
+    too_long: int
+    seconds: float
+    curves: dict[str, list[tuple[int, float]]]
 
 
 class ExactSeq2SeqTrainer(Seq2SeqTrainer):
@@ -27,25 +44,6 @@ class ExactSeq2SeqTrainer(Seq2SeqTrainer):
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         self.gather_function = self.accelerator.gather_for_metrics
         return super().evaluation_loop(*args, **kwargs)
-
-
-@contextmanager
-def loading(name: str) -> Iterator[None]:
-    """Turn a failure to load the model called `name` into one line."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (OSError, ValueError, SafetensorError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise InputError(
-            f"cannot load the model {name!r} ({cause}); give a folder or a Hub id with safetensors weights"
-        ) from error
-
-
-def public_name(model: str) -> str:
-    """A model's name for a card: a Hub id as it is, and a folder without the path to it."""
-    return Path(model).resolve().name if Path(model).exists() else model
 
 
 def trainer_arguments(settings: TrainingSettings, checkpoints: Path, seed: int) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
 
+from model_kit.folders import cache_home
 from syntax_parsers.base import ParserError
 
 DEFAULT_VERSION = "3.9.2"
@@ -20,8 +21,7 @@ _TIMEOUT = 300
 
 def default_home() -> Path:
     """`CORENLP_HOME`, or else a folder in the user's cache."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("CORENLP_HOME") or cache / "scpg" / "corenlp")
+    return Path(os.environ.get("CORENLP_HOME") or cache_home() / "corenlp")
 
 
 def _versions(home: Path) -> list[str]:

@@ -132,6 +132,13 @@ class InputFile:
         return text.removesuffix("\x1a")
 
 
+def printable(text: str, layout: bool = False) -> str:
+    """Users' text must not steer a terminal. With `layout` its lines, spaces and joined emoji stay."""
+    if layout:
+        return re.sub(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", " ", text.replace("\r\n", "\n"))
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def read_text(path: str | Path) -> str:
     return InputFile(path).text()
 

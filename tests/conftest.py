@@ -15,6 +15,7 @@ os.environ.update(
     HF_DATASETS_OFFLINE="1",
     HF_DATASETS_CACHE=f"{_SCRATCH}/datasets",
     HF_METRICS_CACHE=f"{_SCRATCH}/metrics",
+    GRADIO_ANALYTICS_ENABLED="False",
     HF_MODULES_CACHE=f"{_SCRATCH}/modules",
 )
 

@@ -16,7 +16,7 @@ from syntax_trees.tree import unescape
 
 OUR_PACKAGES = (
     "scpg push_scripts dsmt_t5 dataset_builders evaluate_metrics syntax_parsers corpus_files model_kit model_cards"
-    " syntax_trees"
+    " syntax_trees ckpara_model"
 ).split()
 
 AWKWARD_ROWS = [

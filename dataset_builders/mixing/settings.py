@@ -7,9 +7,24 @@ from pydantic import Field
 from model_kit.settings import Settings
 
 
+class PromptShares(Settings):
+    """How rows become prompts in the `compact` format."""
+
+    free_share: float = Field(0.05, ge=0, le=1)
+    """The share of the prompts that give no shape, and so leave it to the model."""
+    exemplar_share: float = Field(0.2, ge=0, le=1)
+    """The share of the others that give the exemplar as a sentence. The rest give a template."""
+    mined_template_share: float = Field(0.35, ge=0, le=1)
+    """The share of the templates that are the exemplar's, and not the target's own."""
+    other_height_share: float = Field(0.2, ge=0, le=1)
+    """The share of the templates that are cut at a random height."""
+    odd_word_share: float = Field(0.05, ge=0, le=1)
+    """The share of the pairs in which a noun gives way to a made-up name, a URL or the like."""
+
+
 class Ingredient(Settings):
     files: tuple[str, ...] = Field(min_length=1)
-    """Corpora inside the folder of `--data`."""
+    """Corpora inside the folder of `--data`, or `everyday` for the package's own."""
     credit: str = ""
     benchmark: str | None = None
     """A corpus whose validation and test pairs must not be learnt, in either direction."""
@@ -17,6 +32,10 @@ class Ingredient(Settings):
     """Their pairs, in both directions; their sentences rewritten by rule; or their sentences from scrambled words."""
     examples: int = Field(gt=0)
     """How many are drawn. No row comes again before all have come."""
+    exemplars: Literal["nearest", "alike"] = "nearest"
+    """The sentence with the nearest tree, or any sentence of the same construction."""
+    shares: PromptShares | None = None
+    """In place of the section's own."""
     parser: str = "builtin"
     pretokenized: bool = False
     lower_case: bool = False

@@ -79,26 +79,34 @@ def run(
     """Parse, build, train, score and export. Run it again to resume."""
     corpus = _corpus(pairs, columns, label, targets, validation, test)
 
-    from dataset_builders import TRIPLETS, build_datasets
+    from ckpara_model.loading import CKPARA
+    from dataset_builders import DEPENDENCIES, TRIPLETS, build_datasets
     from dsmt_t5.names import SCPG_MODEL
     from model_kit.team import Team
     from push_scripts import export_metrics
     from scpg.cli import report
     from scpg.recipes import load_recipe
-    from scpg.steps import train_scpg, train_stage
+    from scpg.steps import train_ckpara_models, train_scpg, train_stage
     from syntax_parsers import load_parser
 
     settings, team = load_recipe(recipe, overrides or ()), Team()
-    if settings.scpg.mix:
-        raise InputError(f"the recipe {recipe} names its own corpora; use it with `scpg train scpg --data FOLDER`")
+    for step in settings.models:
+        if settings.scpg.mix if step == "scpg" else settings.ckpara.corpora:
+            raise InputError(f"the recipe {recipe} names its own corpora; use `scpg train {step} --data FOLDER`")
     judge = load_parser(parser)
     built = build_datasets(corpus, judge, out, settings.data, pretokenized, seed, num_proc, cache, settings.datasets)
     team.first(lambda: report.print_datasets(built, out))
     team.first(lambda: export_metrics(out))
     for stage in settings.stages:
         team.first(partial(report.print_model, train_stage(stage, str(out), out, getattr(settings, stage), seed), out))
-    team.first(partial(report.print_model, train_scpg(str(out), out, settings.scpg, judge, seed), out))
-    team.first(lambda: report.print_loading_calls(out / TRIPLETS, out / SCPG_MODEL))
+    if has_t5 := "scpg" in settings.models:
+        team.first(partial(report.print_model, train_scpg(str(out), out, settings.scpg, judge, seed), out))
+    for finished in (
+        train_ckpara_models(str(out), out, settings.ckpara, judge, seed) if CKPARA in settings.models else ()
+    ):
+        team.first(partial(report.print_model, finished, out))
+    dataset, model = (TRIPLETS, SCPG_MODEL) if has_t5 else (DEPENDENCIES, CKPARA)
+    team.first(lambda: report.print_loading_calls(out / dataset, out / model))
 
 
 @app.command(epilog='Example: echo "How exciting that is." | scpg parse - --format conllu')
@@ -169,7 +177,7 @@ def build(
 
 @app.command(epilog="Example: scpg train scpg --data dsmt --from google/flan-t5-small --set epochs=1")
 def train(
-    step: Annotated[Literal["stage1", "stage2", "scpg", "parser"], Argument(help="The model to train.")],
+    step: Annotated[Literal["stage1", "stage2", "scpg", "ckpara", "parser"], Argument(help="The model to train.")],
     data: Annotated[
         str | None,
         Option(help="A dataset's folder or Hub id (default: in --out), or the folder of a recipe's corpora."),
@@ -188,7 +196,7 @@ def train(
     from model_kit.team import Team
     from scpg.cli import report
     from scpg.recipes import load_recipe
-    from scpg.steps import train_scpg, train_stage
+    from scpg.steps import train_ckpara_models, train_scpg, train_stage
     from syntax_parsers import load_parser
     from syntax_parsers.builtin.training import train_parser
 
@@ -197,6 +205,9 @@ def train(
     if step == "parser":
         report.print_scores(train_parser(Path(data), out / "parser", settings, seed))
         print(f"Use it with --parser builtin:{out / 'parser'}")
+    elif step == "ckpara":
+        for finished in train_ckpara_models(data, out, settings, load_parser(parser), seed):
+            Team().first(partial(report.print_model, finished, out))
     elif step == "scpg":
         Team().first(partial(report.print_model, train_scpg(data, out, settings, load_parser(parser), seed), out))
     else:

@@ -1,90 +1,116 @@
-"""The command that paraphrases."""
+"""The commands that paraphrase."""
 
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from scpg.cli.options import ParserName, Pretokenized
+from scpg.cli.options import Column, ParserName, Pretokenized
 from syntax_trees import InputError
+from syntax_trees.text_files import STDIN, InputFile, printable
 
 app = typer.Typer()
+
+Model = Annotated[str, Option(help="A shipped model, a folder or a Hub id.")]
+Engine = Annotated[Literal["auto", "ctranslate2", "torch"], Option(help="auto: CTranslate2 on a CPU, if installed.")]
+
+
+def _check_flags(text: str | None, file: str | None, output: Path | None, for_files: bool) -> None:
+    if (text is None) == (not file):
+        raise InputError("give one text, or a table with --input")
+    if not file and (output or for_files):
+        raise InputError("--output, --column and --explode are for a table; give it with --input")
+    if file and output and Path(file).resolve() == output.resolve():
+        raise InputError("--output takes the results of --input, and must be another file")
 
 
 @app.command(
     epilog="""Example: scpg paraphrase "The dog chased the cat." --like "The letter was written by my aunt.\""""
 )
 def paraphrase(
-    text: Annotated[str | None, Argument(help="One sentence; - reads stdin.")] = None,
+    text: Annotated[str | None, Argument(help="A sentence or several; - reads stdin.")] = None,
     like: Annotated[
-        str | None, Option(metavar="SENTENCE", help="An exemplar: a sentence with the wanted shape.")
+        list[str] | None, Option(metavar="SENTENCE", help="An exemplar: a sentence with the wanted shape. Repeatable.")
     ] = None,
-    template: Annotated[str | None, Option(metavar="TREE", help="The wanted shape as a bracketed tree.")] = None,
-    n: Annotated[int, Option("-n", min=1, max=50, help="How many paraphrases, best first.")] = 1,
-    model: Annotated[str, Option(help="A folder or Hub id. The default ships with scpg.")] = "dsmt-t5-scpg",
-    beams: Annotated[int | None, Option(min=1, max=50, help="Default: the model's own number.")] = None,
+    template: Annotated[
+        list[str] | None, Option(metavar="TREE", help="The wanted shape as a tree. Repeatable.")
+    ] = None,
+    shape: Annotated[
+        list[str] | None, Option(metavar="NAME", help="passive, question, cleft, fronted-clause and more. Repeatable.")
+    ] = None,
+    n: Annotated[int | None, Option("-n", min=1, max=50, help="How many, best first. Default: one a shape.")] = None,
+    keep: Annotated[
+        list[str] | None, Option(metavar="REGEX", help="What it matches comes through whole. Repeatable.")
+    ] = None,
+    model: Model = "dsmt-t5-scpg",
+    beams: Annotated[int | None, Option(min=1, max=50, help="Default: the model's own, and more to rank.")] = None,
     no_rank: Annotated[bool, Option("--no-rank", help="Keep the order of the beam search, as the papers do.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print each result with its score.")] = False,
+    drop_flagged: Annotated[bool, Option("--drop-flagged", help="Leave out the results that have a flag.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print each result with its figures.")] = False,
     file: Annotated[
         str | None,
-        Option("--input", metavar="FILE", help="A table of source, and exemplar or template; - reads stdin."),
+        Option("--input", metavar="FILE", help="A table of source, and perhaps exemplar or template; - reads stdin."),
     ] = None,
-    output: Annotated[Path | None, Option(help="JSON Lines for --input. Default: stdout.", dir_okay=False)] = None,
+    output: Annotated[
+        Path | None,
+        Option(help="A .jsonl, .csv, .tsv or .xlsx file; the run resumes. Default: stdout.", dir_okay=False),
+    ] = None,
+    column: Column = None,
+    explode: Annotated[bool, Option("--explode", help="Write a row for each paraphrase.")] = False,
     pretokenized: Pretokenized = False,
     parser: ParserName = "builtin",
+    engine: Engine = "auto",
 ) -> None:
-    """Say a sentence, or each row of a table, in the shape of an exemplar or a template."""
-    if (text is None) == (not file):
-        raise InputError("give one sentence, or a table with --input")
-    if like is not None and template is not None:
-        raise InputError("give --like or --template, not both")
-    output = None if str(output) == "-" else output
-    if output and (not file or Path(file).resolve() == output.resolve()):
-        raise InputError("--output takes the results of --input, and must be another file")
+    """Say a text, or each row of a table, in another shape. With no shape given, fitting ones are chosen."""
+    output = None if str(output) == STDIN else output
+    _check_flags(text, file, output, bool(column or explode))
 
-    from scpg.paraphrase_rows import read_requests, single_request
+    from scpg.paraphrasing.asking import MAX_TEXT_CHARACTERS, Options, Request, check_text
 
-    shape = {"exemplar": like or "", "template": template or ""}
-    asked = read_requests(file, shape, pretokenized) if file else [single_request(str(text), shape, pretokenized)]
+    options, default = Options(n, beams, not no_rank, pretokenized, keep), Request("", like, template, shape)
+    if any(not each.strip() for each in [*(like or ()), *(template or ()), *(shape or ())]):
+        raise InputError("--like, --template or --shape is blank; give a shape, or leave the flag out")
+    default.shapes(pretokenized)
+    if file:
+        from scpg.paraphrasing.columns import Added
+        from scpg.paraphrasing.files import FileWork
 
-    from dsmt_t5.formats import TREE_FORMATS
-    from dsmt_t5.generation import Request, search
-    from dsmt_t5.loading import load_model
-    from model_kit.folders import replacing_file
-    from scpg.scoring.tables import printable
-    from syntax_parsers import load_parser
-
-    network, tokenizer = load_model(model)
-    needed = load_parser(parser) if network.config.scpg_format in TREE_FORMATS else None
-    found = search(
-        network,
-        tokenizer,
-        [Request(row.source, row.shape, where=row.where) for row in asked],
-        n,
-        beams,
-        pretokenized,
-        needed,
-    )
-    for row, candidates in zip(asked, found, strict=True):
-        for warning in dict.fromkeys(warning for each in candidates for warning in each.warnings):
-            print(f"scpg: {row.where}: {printable(warning)}", file=sys.stderr)
-    results = [[each._asdict() | {"score": round(each.score, 4)} for each in candidates] for candidates in found]
-    if not file:
-        print(
-            json.dumps(results[0], ensure_ascii=False)
-            if as_json
-            else "\n".join(printable(each.text) for each in found[0])
-        )
-        return
-    rows = (
-        row.cells | {"paraphrase": own[0]["text"], "candidates": own} for row, own in zip(asked, results, strict=True)
-    )
-    lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    if output is None:
-        sys.stdout.write(lines)
+        work = FileWork(file, column, default, output, Added(explode, drop_flagged))
     else:
-        with replacing_file(output) as partial:
-            partial.write_text(lines, encoding="utf-8")
+        text = InputFile(text).text(MAX_TEXT_CHARACTERS + 1, "give it with --input") if text == STDIN else text
+        text = check_text(text, "the text").removesuffix("\n")
+
+    from scpg.paraphrasing.paraphraser import Paraphraser
+    from scpg.paraphrasing.results import FLAG_TEXTS
+
+    paraphraser = Paraphraser.from_pretrained(model, parser, engine)
+    if file:
+        work.run(paraphraser, options)
+        return
+    results = paraphraser(str(text), like, template, shape=shape, **vars(options))
+    results = [result for result in results if not (drop_flagged and result.flags)]
+    if as_json:
+        print(json.dumps([result.as_dict() for result in results], ensure_ascii=False))
+        return
+    for number, result in enumerate(results, 1):
+        print("\n" * (number > 1 and "\n" in result.text) + printable(result.text, layout=True), flush=True)
+        if result.flags:
+            print(f"scpg: result {number} {'; '.join(FLAG_TEXTS[flag] for flag in result.flags)}", file=sys.stderr)
+    if not results:
+        print("scpg: every result had a flag; try a larger -n, or another shape", file=sys.stderr)
+
+
+@app.command(epilog="Example: scpg demo --port 7860")
+def demo(
+    model: Model = "dsmt-t5-scpg",
+    port: Annotated[int | None, Option(min=1, max=65535, help="Default: the first free one from 7860.")] = None,
+    parser: ParserName = "builtin",
+    engine: Engine = "auto",
+) -> None:
+    """Serve a page on 127.0.0.1 that shows ranked paraphrases and their trees."""
+    from scpg.demo import serve
+
+    serve(model, parser, engine, port)

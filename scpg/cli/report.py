@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from dataset_builders import Built
 from dataset_builders.plan import SKIPPED_FILE
 from model_cards import ModelRecord
-from scpg.scoring.tables import Table, as_terminal, number, printable
+from scpg.scoring.tables import Table, as_terminal, number
+from syntax_trees.text_files import printable
 
 if TYPE_CHECKING:
     from scpg.steps import Finished
@@ -66,7 +67,7 @@ def print_loading_calls(dataset: Path, model: Path) -> None:
         "\nLoad the results:\n\n"
         "    from datasets import load_dataset\n"
         "    from transformers import AutoModel\n"
-        "    import evaluate, dsmt_t5, evaluate_metrics\n\n"
+        "    import evaluate, dsmt_t5, ckpara_model, evaluate_metrics\n\n"
         f"    load_dataset({dataset_name})\n"
         f"    AutoModel.from_pretrained({model_name})\n"
         '    evaluate.load("bracket_f1")'

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
-from dataset_builders import PAIRS, PRETRAINING, TRIPLETS, DataSettings
-from dataset_builders.mixing import Ingredient
+from ckpara_model.settings import CKParaSettings, SentenceSource
+from dataset_builders import DEPENDENCIES, PAIRS, PRETRAINING, TRIPLETS, DataSettings
+from dataset_builders.mixing import Ingredient, PromptShares
 from dsmt_t5.settings import PretrainingSettings, ScpgSettings
 from model_kit.settings import Settings
 from syntax_parsers.builtin.settings import ParserSettings
@@ -16,19 +17,25 @@ from syntax_trees import InputError
 from syntax_trees.text_files import read_text
 
 _SHIPPED = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"), key=lambda path: path.stem)}
+_INNER_SECTIONS: dict[object, type[Settings]] = {"mix": Ingredient, "shares": PromptShares, "corpora": SentenceSource}
 
 
 class Recipe(Settings):
     format_version: Literal[1] = 1
+    models: tuple[Literal["scpg", "ckpara"], ...] = Field(("scpg",), min_length=1)
+    """Those that `scpg run` trains."""
     data: DataSettings = DataSettings()
     stage1: PretrainingSettings = PretrainingSettings()
     stage2: PretrainingSettings = PretrainingSettings(base_model="stage1")
     scpg: ScpgSettings = ScpgSettings()
+    ckpara: CKParaSettings = CKParaSettings()
     parser: ParserSettings = ParserSettings()
 
     @property
     def stages(self) -> list[Literal["stage1", "stage2"]]:
         """The pre-training that leads to the fine-tuned model."""
+        if "scpg" not in self.models:
+            return []
         if self.scpg.base_model == "stage2":
             return ["stage1", "stage2"] if self.stage2.base_model == "stage1" else ["stage2"]
         return ["stage1"] if self.scpg.base_model == "stage1" else []
@@ -38,7 +45,9 @@ class Recipe(Settings):
         """Those that a run cannot do without."""
         on_pairs = self.scpg.format == "target_based"
         needed = {PAIRS: on_pairs, TRIPLETS: not on_pairs or self.scpg.tested_side == "exemplar"}
-        return [name for name, is_needed in (needed | {PRETRAINING: bool(self.stages)}).items() if is_needed]
+        needed = needed if "scpg" in self.models else {}
+        needed |= {PRETRAINING: bool(self.stages), DEPENDENCIES: "ckpara" in self.models}
+        return [name for name, is_needed in needed.items() if is_needed]
 
 
 def _yaml(text: str, where: str) -> Any:
@@ -59,7 +68,8 @@ def _validate(fields: Any, where: str) -> Recipe:
         if problem["type"] != "extra_forbidden":
             raise InputError(f"{where}: {key}: {problem['msg']}") from None
         *above, _ = problem["loc"]
-        section = Ingredient if "mix" in above else type(getattr(Recipe(), str(above[0]))) if above else Recipe
+        inner = [_INNER_SECTIONS[name] for name in above if name in _INNER_SECTIONS]
+        section = inner[-1] if inner else type(getattr(Recipe(), str(above[0]))) if above else Recipe
         raise InputError(f"{where}: no setting {key}; choose from {', '.join(section.model_fields)}") from None
 
 
@@ -87,6 +97,10 @@ def load_recipe(name: str = "quick", overrides: Sequence[str] = (), section: str
     for override in overrides:
         key, equals, value = override.partition("=")
         within, _, setting = key.strip().rpartition(".")
+        if equals and key.strip() == "models":
+            names = _yaml(value, f"--set {override}")
+            fields["models"] = [names] if isinstance(names, str) else names
+            continue
         if not equals or not isinstance(fields.get(within or section), dict):
             raise InputError(f"--set {override}: write SECTION.KEY=VALUE, such as scpg.epochs=2 or data.max_words=40")
         fields[within or section][setting] = _yaml(value, f"--set {override}")

@@ -27,6 +27,7 @@ scpg:
   base_model: stage2
   format: compact
   save_as: difference
+  free_share: 0
   epochs: 1
   learning_rate: 3.0e-3
   warmup: 0.02

@@ -4,17 +4,15 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-import svgling
 from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
 
+from scpg.drawing import drawing
 from scpg.scoring.comparison import Comparison
 from scpg.scoring.measuring import LOWER_IS_BETTER
 from scpg.scoring.tables import number, tables_of
-from syntax_trees import Tree, prune, read_tree_or_template
+from syntax_trees import read_tree_or_template
 
 _WORST_ROWS = 10
-_DRAWN_LEVELS = 30
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 
 
@@ -46,12 +44,6 @@ def _plots(comparison: Comparison) -> tuple[list[_Plot], list[_Plot]]:
     return drawable(intervals), drawable(slices)
 
 
-def _drawing(tree: Tree) -> Markup:
-    nested = prune(tree, _DRAWN_LEVELS).fold(lambda node, children: (node.label, *children) if children else node.label)
-    # svgling writes labels through an XML library, which escapes them.
-    return Markup(svgling.draw_tree(nested, font_size=13).get_svg().tostring())
-
-
 def _worst_rows(comparison: Comparison) -> tuple[str, list[dict]]:
     """The rows of the first run that are furthest from the shape asked for, or else from the reference."""
     scores, parses, benchmark = comparison.measured.runs[0], comparison.measured.parses, comparison.benchmark
@@ -67,7 +59,7 @@ def _worst_rows(comparison: Comparison) -> tuple[str, list[dict]]:
         trees = {role: parses[text].tree for role, text in texts.items() if role != "source" and text in parses}
         if parses and "template" in texts:
             trees["template"] = read_tree_or_template(texts["template"])
-        drawings = {role: _drawing(tree) for role, tree in trees.items()}
+        drawings = {role: drawing(tree) for role, tree in trees.items()}
         worst.append({"number": row + 1, "value": values[row], "texts": texts, "drawings": drawings})
     return metric, worst
 

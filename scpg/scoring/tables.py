@@ -16,6 +16,7 @@ from rich.table import Table as RichTable
 from model_cards.cards import markdown_table, markdown_text
 from scpg.scoring.comparison import Cell, Comparison
 from scpg.scoring.measuring import METRICS
+from syntax_trees.text_files import printable
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
@@ -67,11 +68,6 @@ def tables_of(comparison: Comparison, slices: bool = False) -> list[Table]:
     for count in some[first].longest if slices else ():
         tables.append(table(f"The longest {count} rows", everyone, lambda cell, n=count: number(cell.longest[n])))  # type: ignore[misc]
     return [table for table in tables if table.rows]
-
-
-def printable(text: str) -> str:
-    """Users' text must not steer a terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def as_terminal(tables: list[Table], notes: list[str], width: int = 120) -> str:

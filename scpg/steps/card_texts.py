@@ -1,4 +1,4 @@
-"""The prose of the DSMT-T5 models' cards."""
+"""The prose of the models' cards."""
 
 import json
 
@@ -58,4 +58,31 @@ def usage(name: str, prompt: str, saved_as: str) -> str:
         f"prompt = {json.dumps(prompt)}\n"
         'ids = model.generate(**tokenizer(prompt, return_tensors="pt").to(model.device))\n'
         "print(tokenizer.decode(ids[0], skip_special_tokens=True))"
+    )
+
+
+CKPARA_SUMMARY = (
+    "CKPara: a GRU model that says a sentence in the shape of a dependency tree. It learnt from single sentences,"
+    " without pairs. The folder `knowledge` holds its word composable knowledge."
+)
+CKPARA_LIMITS = (
+    "English only. It writes exactly one word for each word of the template, so a template that does not fit the source"
+    " makes it invent or drop words. Its scores are given the reference's own parse, as in the paper, which tells it"
+    " the reference's length and every relation. The parser that made those templates also judges the outputs."
+)
+
+_CKPARA_LOADING = {
+    "whole": _LOADING["whole"].replace("dsmt_t5", "ckpara_model"),
+    "int8": _LOADING["difference"].replace("dsmt_t5", "ckpara_model"),
+}
+
+
+def ckpara_usage(name: str, saved_as: str) -> str:
+    return (
+        f"{_CKPARA_LOADING[saved_as].format(name=name)}\n"
+        'sources = ["what is the best way to learn english ?"]\n'
+        '# The head and the relation of each word of "how can i cook rice ?"\n'
+        'template = [(4, "advmod"), (4, "aux"), (4, "nsubj"), (0, "root"), (4, "obj"), (4, "punct")]\n'
+        "ids = model.generate(**tokenizer.encode_inputs(sources, [template]).to(model.device))\n"
+        "print(tokenizer.decode_outputs(ids, sources))"
     )

@@ -1,6 +1,5 @@
 """Fine-tuning as a step of a run."""
 
-import json
 from pathlib import Path
 from random import Random
 from statistics import stdev
@@ -9,25 +8,24 @@ from typing import Any
 from datasets import Dataset
 
 from dataset_builders import PAIRS, TRIPLETS, open_dataset
-from dataset_builders.mixing import draw_rows
+from dataset_builders.mixing import EVERYDAY, draw_rows
 from dataset_builders.parsed import CACHE_FOLDER
 from dsmt_t5.fine_tuning import configure, fine_tune, paraphrase_rows
-from dsmt_t5.formats import COLUMNS, tree_in
+from dsmt_t5.formats import COLUMNS, INGREDIENT, tree_in
 from dsmt_t5.settings import ScpgSettings
-from dsmt_t5.training import Trained, share_of
+from dsmt_t5.training import share_of
 from model_cards import DatasetRecord
-from model_kit.folders import replacing_file
+from model_kit.training import Trained
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
 from scpg.scoring.measuring import Options
 from scpg.steps import card_texts
-from scpg.steps.job import Finished, Job, content_hash, dataset_in, first_rows, provenance
+from scpg.steps.job import Finished, Rows, content_hash, dataset_in, first_rows, provenance, read_outputs, write_outputs
+from scpg.steps.t5_job import T5Job
 from syntax_parsers import Parser
 from syntax_trees import DEFAULT_HEIGHT, InputError, write_template
 
 OUTPUTS_FILE = "test-outputs.jsonl"
-
-Rows = list[dict[str, str]]
 
 _REPORTED = ("bleu", "rougeL", "self_bleu", "ted_r", "ted_e")
 
@@ -42,15 +40,6 @@ def _outputs(test: Rows, paraphrases: list[str], settings: ScpgSettings, height:
         {"source": row["source"], **shape(row), "target": row["target"], "paraphrase": text}
         for row, text in zip(test, paraphrases, strict=True)
     ]
-
-
-def _write_outputs(path: Path, outputs: Rows) -> None:
-    with replacing_file(path) as partial:
-        partial.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in outputs), encoding="utf-8")
-
-
-def _read_outputs(path: Path) -> Rows:
-    return list(map(json.loads, path.read_bytes().splitlines())) if path.is_file() else []
 
 
 def _scores(runs: list[Rows], parser: Parser, pretokenized: bool) -> dict[str, Any]:
@@ -72,29 +61,29 @@ def _scores(runs: list[Rows], parser: Parser, pretokenized: bool) -> dict[str, A
     return {"scores": scores, "signature": comparison.signature}
 
 
-def _finish(job: Job[ScpgSettings], trained: Trained, **about: Any) -> Any:
+def _finish(job: T5Job[ScpgSettings], trained: Trained, **about: Any) -> Any:
     name = job.settings.format
     usage = card_texts.usage(job.target.name, card_texts.PROMPTS[name], job.settings.save_as)
-    return job.finish(trained, summary=card_texts.SUMMARIES[name], usage=usage, limits=card_texts.LIMITS, **about)
+    return job.finish_t5(trained, summary=card_texts.SUMMARIES[name], usage=usage, limits=card_texts.LIMITS, **about)
 
 
-def _train_on_mix(job: Job[ScpgSettings], folder: Path) -> Finished:
+def _train_on_mix(job: T5Job[ScpgSettings], folder: Path) -> Finished:
     """A mix has no held-out rows, so the model is left unscored."""
     settings = job.settings
-    if missing := [name for each in settings.mix for name in each.files if not (folder / name).exists()]:
+    corpora = list(dict.fromkeys(name for each in settings.mix for name in each.files))
+    if missing := [name for name in corpora if name != EVERYDAY and not (folder / name).exists()]:
         raise InputError(f"the recipe mixes {missing[0]}, which {folder} lacks; give the corpora's folder with --data")
 
-    def draw() -> Rows:
+    def draw() -> list[dict[str, Any]]:
         cache = job.out.absolute() / CACHE_FOLDER
         parts = (draw_rows(each, folder, cache, Random(f"{job.seed} {at}")) for at, each in enumerate(settings.mix))
-        return [row for part in parts for row in part]
+        return [row | {INGREDIENT: at} for at, part in enumerate(parts) for row in part]
 
     rows = share_of(Dataset.from_list(job.team.first(draw)), settings.data_share, job.seed)
     if done := job.identify([content_hash(rows)], []):
         return Finished(done)
     trained = job.already_trained() or fine_tune(rows.to_list(), settings, job.run(job.seed), pretokenized=True)
     configure(trained.model, trained.tokenizer, settings)
-    corpora = list(dict.fromkeys(name for each in settings.mix for name in each.files))
     return Finished(
         _finish(job, trained, corpora=corpora, credits=[each.credit for each in settings.mix if each.credit])
     )
@@ -102,7 +91,7 @@ def _train_on_mix(job: Job[ScpgSettings], folder: Path) -> Finished:
 
 def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, seed: int = 0) -> Finished:
     """Fine-tune on pairs, triplets or the recipe's mix, score the test split, and write the model into `out`."""
-    job = Job("scpg", out, settings, seed)
+    job = T5Job("scpg", out, settings, seed)
     if settings.mix:
         return _train_on_mix(job, Path(data))
     columns, side = COLUMNS[settings.format], settings.tested_side
@@ -117,7 +106,7 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
         (origin.settings["height"], origin.settings["pretokenized"]) if origin else (DEFAULT_HEIGHT, False)
     )
     if done := job.identify([content_hash(rows), height, pretokenized], [test, parser.signature]):
-        return Finished(done, _read_outputs(out / OUTPUTS_FILE))
+        return Finished(done, read_outputs(out / OUTPUTS_FILE))
 
     def train_and_test(seed: int) -> tuple[Trained, Rows]:
         kept = job.already_trained() if seed == job.seed else None
@@ -133,9 +122,9 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
     def score() -> dict[str, Any]:
         for stale in out.glob(Path(OUTPUTS_FILE).with_suffix(".seed*.jsonl").name):
             stale.unlink()
-        _write_outputs(out / OUTPUTS_FILE, outputs)
+        write_outputs(out / OUTPUTS_FILE, outputs)
         for other, run in others.items():
-            _write_outputs((out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl"), run)
+            write_outputs((out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl"), run)
         return _scores([outputs, *others.values()], parser, pretokenized)
 
     return Finished(_finish(job, trained, **job.team.first(score), **provenance(learnt)), outputs)

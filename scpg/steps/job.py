@@ -1,28 +1,27 @@
 """What the training steps share: where a model starts and ends, whether it is up to date, and its record."""
 
 import hashlib
+import json
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from datasets import Dataset
 
-from dsmt_t5.loading import load_model, save_difference
-from dsmt_t5.names import STEP_MODELS, model_folder
-from dsmt_t5.settings import Seq2SeqSettings
-from dsmt_t5.training import Run, Trained
 from model_cards import DatasetRecord, ModelRecord, write_model_card
 from model_cards.record import fingerprint
-from model_kit.folders import check_replaceable, checkpoint_folder, replacing
+from model_kit.folders import check_replaceable, checkpoint_folder, replacing, replacing_file
 from model_kit.hardware import pick_hardware
+from model_kit.loading import public_name
+from model_kit.settings import TrainingSettings
 from model_kit.team import Team
-from model_kit.training import public_name
-from syntax_trees import InputError
+from model_kit.training import Run, Trained
 
-StepSettings = TypeVar("StepSettings", bound=Seq2SeqSettings)
+StepSettings = TypeVar("StepSettings", bound=TrainingSettings)
+Rows = list[dict[str, str]]
 
 LOGS_FOLDER = "logs"
 
@@ -33,8 +32,17 @@ _HALF = len(fingerprint())
 @dataclass(frozen=True)
 class Finished:
     record: ModelRecord
-    outputs: list[dict[str, str]] = field(default_factory=list)
-    """The scored test rows: `source`, `target`, `paraphrase`, and `exemplar` or `template`."""
+    outputs: Rows = field(default_factory=list)
+    """The scored test rows: `source`, `target`, `paraphrase`, and perhaps `exemplar` or `template`."""
+
+
+def write_outputs(path: Path, outputs: Rows) -> None:
+    with replacing_file(path) as partial:
+        partial.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in outputs), encoding="utf-8")
+
+
+def read_outputs(path: Path) -> Rows:
+    return list(map(json.loads, path.read_bytes().splitlines())) if path.is_file() else []
 
 
 def dataset_in(data: str, name: str) -> str:
@@ -63,34 +71,22 @@ def provenance(data: str) -> dict[str, list[str]]:
 
 
 class Job(Generic[StepSettings]):
-    """One step of the run in `out`. Its `settings` name the base model so that it can be loaded."""
+    """The step that makes the model `target`. `base_folder` is where the model that it starts from would lie."""
 
-    def __init__(self, step: str, out: Path, settings: StepSettings, seed: int) -> None:
-        self.out, self.seed, self.team, self.target = out, seed, Team(), out / STEP_MODELS[step]
-        check_replaceable(self.target)
-        base = settings.base_model
-        if base in ("stage1", "stage2"):
-            base = str((out / STEP_MODELS[base]).absolute())
-            if not Path(base).is_dir():
-                earlier = settings.base_model
-                raise InputError(
-                    f"{step} starts from {earlier}; run `scpg train {earlier}` first, or give --from MODEL"
-                )
-        self.settings: StepSettings = settings.model_copy(update={"base_model": base})
-        self.base = ModelRecord.find(model_folder(base))
-        if settings.save_as == "difference" and Path(base).is_dir() and not self.base:
-            raise InputError(
-                f"a difference needs a T5 that is fetched by name, and {base} is a folder; set save_as=whole"
-            )
+    def __init__(self, target: Path, settings: StepSettings, seed: int, base_folder: Path | None) -> None:
+        self.out, self.target, self.settings, self.seed, self.team = target.parent, target, settings, seed, Team()
+        check_replaceable(target)
+        self.base_folder, self.base = base_folder, ModelRecord.find(base_folder) if base_folder else None
+        self.base_name = public_name(settings.base_model) if settings.base_model else ""
 
     def identify(self, training: Sequence[object], scoring: Sequence[object]) -> ModelRecord | None:
         """Take in all that decides the model and its scores. Return its record if it is up to date."""
         # A folder can be retrained under the same name.
-        weights = sorted(model_folder(self.settings.base_model).glob("*.safetensors"))
+        weights = sorted(self.base_folder.glob("*.safetensors")) if self.base_folder else []
         base = (
             self.base.fingerprint[:_HALF] if self.base else [(path.name, path.stat().st_mtime_ns) for path in weights]
         )
-        learning = self.settings.for_training() | {"base_model": public_name(self.settings.base_model)}
+        learning = self.settings.for_training() | {"base_model": self.base_name}
         self._training = fingerprint(training, learning, base, self.seed, self.team.size)
         self._whole = self._training + fingerprint(scoring, self.settings.model_dump(exclude={"base_model"}))
         self.work = checkpoint_folder(self.target, self._training)
@@ -100,47 +96,53 @@ class Job(Generic[StepSettings]):
             return self._done
         return None
 
-    def already_trained(self) -> Trained | None:
-        """The model in the target folder, if only its scoring has changed."""
-        if not (done := self._done) or done.fingerprint[:_HALF] != self._training:
-            return None
-        model, tokenizer = load_model(str(self.target.absolute()))
-        return Trained(model, tokenizer, done.examples, done.settings["rows too long"], done.seconds, done.curves)
+    def same_weights(self) -> ModelRecord | None:
+        """The record of the model in the target folder, if only its scoring has changed."""
+        return self._done if self._done and self._done.fingerprint[:_HALF] == self._training else None
+
+    @staticmethod
+    def figures(record: ModelRecord) -> tuple[int, int, float, dict[str, list[tuple[int, float]]]]:
+        """The fields of `Trained` after the model and the tokenizer."""
+        return record.examples, record.settings["rows too long"], record.seconds, record.curves
 
     def run(self, seed: int) -> Run:
         logs = self.out / LOGS_FOLDER / f"{self.target.name}-{self._training[:8]}-seed{seed}"
         return Run(self.work / f"seed{seed}", logs, seed)
 
-    def finish(self, trained: Trained, credits: Sequence[str], **about: Any) -> ModelRecord:
-        """Write the model with its card, and drop the checkpoints. `about` are fields of its record."""
-        base_model = public_name(self.settings.base_model)
-        shown = self.settings.model_dump(exclude={"mix"}) | {"base_model": base_model, "seed": self.seed}
-        record = ModelRecord(
-            name=self.target.name,
-            fingerprint=self._whole,
-            base_model=base_model,
-            seen_before=list(dict.fromkeys([*self.base.seen_before, *self.base.corpora])) if self.base else [],
-            credits=list(dict.fromkeys([*credits, *(self.base.credits if self.base else ())])),
-            settings=shown | {"rows too long": trained.too_long},
-            examples=trained.examples,
-            hardware=str(pick_hardware()) + (f", {self.team.size} processes" if self.team.size > 1 else ""),
-            seconds=trained.seconds,
-            curves=trained.curves,
-            **about,
-        )
+    def finish(
+        self,
+        trained: Trained,
+        save: Callable[[Path], dict[str, Any]],
+        shown: dict[str, Any],
+        credits: Sequence[str],
+        **about: Any,
+    ) -> ModelRecord:
+        """Write the model with its card, and drop the checkpoints.
 
-        def write() -> None:
+        `shown` are the card's settings. `about`, and what `save` returns, are fields of its record.
+        """
+
+        def write() -> ModelRecord:
             if trained.too_long:
-                limit = self.settings.max_tokens
-                print(f"{trained.too_long} training rows were over {limit} tokens and left out", file=sys.stderr)
+                print(f"{trained.too_long} training rows were too long and left out", file=sys.stderr)
             with replacing(self.target) as folder:
-                if self.settings.save_as == "difference":
-                    save_difference(trained.model, trained.tokenizer, folder)
-                else:
-                    trained.model.save_pretrained(folder)
-                    trained.tokenizer.save_pretrained(folder)
+                record = ModelRecord(
+                    name=self.target.name,
+                    fingerprint=self._whole,
+                    base_model=self.base_name,
+                    seen_before=list(dict.fromkeys([*self.base.seen_before, *self.base.corpora])) if self.base else [],
+                    credits=list(dict.fromkeys([*credits, *(self.base.credits if self.base else ())])),
+                    settings=shown
+                    | {"base_model": self.base_name, "seed": self.seed, "rows too long": trained.too_long},
+                    examples=trained.examples,
+                    hardware=str(pick_hardware()) + (f", {self.team.size} processes" if self.team.size > 1 else ""),
+                    seconds=trained.seconds,
+                    curves=trained.curves,
+                    **about,
+                    **save(folder),
+                )
                 write_model_card(folder, record)
             shutil.rmtree(self.work, ignore_errors=True)
+            return record
 
-        self.team.first(write)
-        return record
+        return self.team.first(write)

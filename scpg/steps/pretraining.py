@@ -11,14 +11,15 @@ from dsmt_t5.training import share_of
 from model_cards import DatasetRecord
 from scpg import __version__
 from scpg.steps import card_texts
-from scpg.steps.job import Finished, Job, content_hash, dataset_in, first_rows, provenance
+from scpg.steps.job import Finished, content_hash, dataset_in, first_rows, provenance
+from scpg.steps.t5_job import T5Job
 
 _COLUMNS = ("input", "target")
 
 
 def train_stage(stage: Stage, data: str, out: Path, settings: PretrainingSettings, seed: int = 0) -> Finished:
     """Pre-train on `pretraining-tasks`, score each task on its test split, and write the model into `out`."""
-    job, data, names = Job(stage, out, settings, seed), dataset_in(data, PRETRAINING), scored_tasks(stage, settings)
+    job, data, names = T5Job(stage, out, settings, seed), dataset_in(data, PRETRAINING), scored_tasks(stage, settings)
     examples = share_of(open_dataset(data, _COLUMNS, settings.task or stage)["train"], settings.data_share, seed)
     tasks = {name: open_dataset(data, _COLUMNS, name) for name in names}
     validation = {name: first_rows(task["validation"], settings.validation_rows) for name, task in tasks.items()}
@@ -36,7 +37,7 @@ def train_stage(stage: Stage, data: str, out: Path, settings: PretrainingSetting
         f"scpg:{__version__}|rows:{max(map(len, test.values()), default=0)}"
         f"|decoding:{'constrained' if settings.constrained else 'free'}|trees:{origin.parser if origin else 'given'}"
     )
-    record = job.finish(
+    record = job.finish_t5(
         trained,
         summary=card_texts.STAGE_SUMMARIES[stage],
         usage=card_texts.usage(job.target.name, card_texts.STAGE_PROMPTS[stage], settings.save_as),

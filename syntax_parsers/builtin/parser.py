@@ -20,9 +20,8 @@ from syntax_parsers.builtin.configuration_parser import SyntaxParserConfig
 from syntax_parsers.builtin.decoding import best_heads, best_spans
 from syntax_parsers.builtin.modeling_parser import SyntaxParserModel
 from syntax_parsers.builtin.pieces import TOKENIZER_FILE, PieceEncoder, padded
+from syntax_parsers.builtin.vectors import SHIPPED
 from syntax_trees import DependencyTree, Span, tree_from_spans
-
-SHIPPED = Path(__file__).parent / "weights"
 
 _FILES = (COMPACT_FILE, TOKENIZER_FILE, "config.json")
 _BATCH_PIECES = {"cpu": 512, "mps": 4096, "cuda": 8192}

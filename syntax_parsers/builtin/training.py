@@ -14,7 +14,8 @@ from model_cards.record import fingerprint
 from model_kit.compact import save_compact
 from model_kit.folders import check_replaceable, checkpoint_folder, replacing
 from model_kit.hardware import pick_hardware
-from model_kit.training import loading, public_name, train_or_resume, trainer_arguments
+from model_kit.loading import loading, public_name
+from model_kit.training import train_or_resume, trainer_arguments
 from syntax_parsers.base import MAX_WORDS
 from syntax_parsers.builtin.accuracy import accuracy
 from syntax_parsers.builtin.batches import Collator, training_batches

@@ -11,8 +11,8 @@ from dataset_builders.prompts import sentence_prompt
 from dsmt_t5.fine_tuning import fine_tune, paraphrase_rows
 from dsmt_t5.loading import load_base, load_model, save_difference
 from dsmt_t5.settings import ScpgSettings
-from dsmt_t5.training import Run
 from model_kit import hardware
+from model_kit.training import Run
 from syntax_trees import InputError
 
 ANIMALS = ["cat", "big old dog", "bird", "horse of a very different colour"]
@@ -111,7 +111,7 @@ hardware.cpu_has = lambda *features: False
 from dsmt_t5 import decoding
 from dsmt_t5.fine_tuning import fine_tune
 from dsmt_t5.settings import ScpgSettings
-from dsmt_t5.training import Run
+from model_kit.training import Run
 from model_kit.team import Team
 
 decoding._BATCH_TOKENS = 1

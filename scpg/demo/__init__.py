@@ -1,0 +1,21 @@
+"""The web page."""
+
+import importlib.util
+from typing import TYPE_CHECKING
+
+from syntax_trees import InputError
+
+if TYPE_CHECKING:
+    from scpg.paraphrasing.writers import EngineName
+
+
+def serve(model: str, parser: str, engine: "EngineName", port: int | None) -> None:
+    if importlib.util.find_spec("gradio") is None:
+        raise InputError("the page needs Gradio; in the project's folder, run: pip install '.[demo]'")
+
+    from scpg.demo.page import launch
+    from scpg.paraphrasing.paraphraser import Paraphraser
+
+    page = launch(Paraphraser.from_pretrained(model, parser, engine), port)
+    print(page.local_url, flush=True)
+    page.block_thread()
