@@ -1,56 +1,94 @@
 """A model on the test sets of QQP-Pos and ParaNMT-small, given the published templates, beside the peers' outputs.
 
-    python benchmarks/published_templates.py FOLDER [MODEL]
+    python benchmarks/published_templates.py FOLDER [MODEL] [--card MODEL_FOLDER]
 
-It runs `scpg paraphrase` as a user does. Outputs are kept in FOLDER, so a second run only scores.
+It runs `scpg paraphrase` as a user does: with each template, with a mined exemplar sentence, and with no shape. Outputs
+and parses are kept in FOLDER, so a second run only scores. `--card` writes the scores into that model's card.
 """
 
+import argparse
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
+from support import Remembering, data, lines, mined_exemplars, pairs_of
+
+from model_cards import ModelRecord, write_model_card
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
 from scpg.scoring.measuring import Options
-from syntax_parsers import load_parser
 
 PEERS = {"AESOP": "qstr-aesop", "SI-SCP": "qstr-siscp"}
 METRICS = ("bleu", "rouge1", "rouge2", "rougeL", "meteor", "self_bleu", "ted_r", "ted_e")
+PLAIN = "scpg --no-rank"
 
 
-def lines(path: Path) -> list[str]:
-    return [line.strip() for line in path.read_text(encoding="utf-8").splitlines()]
-
-
-def paraphrases(sources: list[str], templates: list[str], output: Path, model: str) -> list[str]:
+def paraphrases(rows: list[dict[str, str]], output: Path, model: str, *flags: str) -> list[list[str]]:
     if not output.exists():
-        rows = (json.dumps({"source": a, "template": b}) for a, b in zip(sources, templates, strict=True))
-        flags = ["--input", "-", "--output", str(output), "--pretokenized", "--no-rank", "--model", model]
+        command = [
+            sys.executable,
+            "-m",
+            "scpg",
+            "paraphrase",
+            "--input",
+            "-",
+            "--output",
+            str(output),
+            "--pretokenized",
+        ]
         subprocess.run(
-            [sys.executable, "-m", "scpg", "paraphrase", *flags], input="\n".join(rows), text=True, check=True
+            [*command, "--model", model, *flags], input="\n".join(map(json.dumps, rows)), text=True, check=True
         )
-    return [json.loads(line)["paraphrase"] for line in lines(output)]
+    return [[json.loads(line)["paraphrase"] for line in lines(output)]]
 
 
 def main() -> None:
-    folder, model = Path(sys.argv[1]), sys.argv[2] if sys.argv[2:] else "dsmt-t5-scpg"
-    options = Options("published", load_parser("corenlp:tagged-pcfg"), pretokenized=True)
+    reader = argparse.ArgumentParser(usage=__doc__)
+    reader.add_argument("folder", type=Path)
+    reader.add_argument("model", nargs="?", default="dsmt-t5-scpg")
+    reader.add_argument("--card", type=Path)
+    given = reader.parse_args()
+    judge, for_card = Remembering("corenlp", given.folder), {}
     for corpus in ("qqp-pos", "paranmt-small"):
-        data = Path(os.environ["SCPG_DATA"], corpus)
-        sources, references = lines(data / "test.src.txt"), lines(data / "test.ref.txt")
-        for shape in ("exemplar", "ref"):
-            templates = lines(data / f"test.{shape}.template")
-            systems = {"scpg": [paraphrases(sources, templates, folder / f"{corpus}.{shape}.jsonl", model)]}
-            systems |= {
-                name: [lines(data / f"system-outputs/{stem}.{shape}-template.txt")] for name, stem in PEERS.items()
+        sources, references = pairs_of(corpus, "test")
+        shapes = {
+            "exemplar-template": {"template": lines(data(f"{corpus}/test.exemplar.template"))},
+            "ref-template": {"template": lines(data(f"{corpus}/test.ref.template"))},
+            "mined-exemplar": {
+                "exemplar": mined_exemplars(corpus, sources, references, Remembering("builtin", given.folder))
+            },
+            "no-shape": {},
+        }
+        for shape, columns in shapes.items():
+            rows = [
+                {"source": text} | {name: own[at] for name, own in columns.items()} for at, text in enumerate(sources)
+            ]
+            systems = {
+                PLAIN: paraphrases(rows, given.folder / f"{corpus}.{shape}.plain.jsonl", given.model, "--no-rank")
             }
-            scored = compare(systems, Benchmark([[text] for text in references], sources, [], templates), options)
-            print(f"\n{corpus}, {shape} template\n{scored.signature}\n| | {' | '.join(METRICS)} | BLEU's interval |")
-            for name, cells in scored.cells.items():
-                values = " | ".join(f"{cells[metric].value:.2f}" for metric in METRICS)
-                print(f"| {name} | {values} | {' to '.join(f'{end:.1f}' for end in cells['bleu'].interval or ())} |")
+            if "exemplar" not in columns:
+                systems["scpg"] = paraphrases(rows, given.folder / f"{corpus}.{shape}.jsonl", given.model)
+            if "template" in columns:
+                systems |= {
+                    name: [lines(data(f"{corpus}/system-outputs/{stem}.{shape}.txt"))] for name, stem in PEERS.items()
+                }
+            wanted = columns.get("exemplar", []), columns.get("template", [])
+            benchmark = Benchmark([[text] for text in references], sources, *wanted)
+            scored = compare(systems, benchmark, Options("published", judge, True, meteor=bool(columns)))
+            names = [name for name in METRICS if name in scored.metrics]
+            print(f"\n{corpus}, {shape}\n{scored.signature}\n| | {' | '.join(names)} | BLEU's interval |")
+            for system, cells in scored.cells.items():
+                values = " | ".join(f"{cells[name].value:.2f}" for name in names)
+                interval = " to ".join(f"{end:.1f}" for end in cells["bleu"].interval or ())
+                print(f"| {system} | {values} | {interval} |", flush=True)
+            if "template" in columns:
+                for_card[f"{corpus} test, {shape}"] = {
+                    name: round(scored.cells[PLAIN][name].value, 2) for name in names
+                }
+                signature = f"Plain beam search, with the published templates. {scored.signature}"
+    if given.card and (record := ModelRecord.find(given.card)):
+        write_model_card(given.card, record.model_copy(update={"scores": for_card, "signature": signature}))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from corpus_files import read_table
+from corpus_files.writing import defused
 from evaluate_metrics.agreement import krippendorff_alpha
 from model_cards.record import FORMAT_VERSION, fingerprint
 from scpg.scoring.inputs import Benchmark, Systems
@@ -29,7 +30,7 @@ SCALES = {
 def _as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts with one of these signs."""
     plain = " ".join(cell.split())
-    return f"'{plain}" if plain.startswith(("=", "+", "-", "@")) else plain
+    return defused(plain)
 
 
 def write_sheet(systems: Systems, benchmark: Benchmark, sheet: Path, key: Path, rows: int = 100, seed: int = 0) -> int:
