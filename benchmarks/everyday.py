@@ -66,7 +66,7 @@ def main() -> None:
     distances = {column: edit_distances(own, trees["exemplar"]) for column, own in trees.items()}
     labels = {(row["source"], row["output"]): row["good"] == "yes" for row in read(SETS / f"{name}.labels.tsv")}
 
-    print(f"{paraphraser.signature()}; judged by {judge.signature}")
+    print(f"{paraphraser.signature}; judged by {judge.signature}")
     for system, outputs in systems.items():
         counts = defaultdict(int)
         for row, output, after, before in zip(rows, outputs, distances[system], distances["source"], strict=True):

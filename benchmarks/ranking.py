@@ -21,7 +21,7 @@ ROWS = 1000
 
 def main() -> None:
     judge, paraphraser = Remembering("corenlp", Path(sys.argv[1])), Paraphraser.from_pretrained(*sys.argv[2:])
-    print(f"{paraphraser.signature()}; judged by {judge.signature}")
+    print(f"{paraphraser.signature}; judged by {judge.signature}")
     for corpus in ("qqp-pos", "paranmt-small"):
         sources, references = (texts[:ROWS] for texts in pairs_of(corpus, "dev"))
         exemplars = mined_exemplars(corpus, sources, references, judge)

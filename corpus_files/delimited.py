@@ -20,18 +20,31 @@ _CELL = rf'(?:"{_INSIDE}"|[^"\t\n]*+)'
 _WELL_QUOTED = re.compile(rf'(?:{_CELL}\t)*+(?:(?P<open>"{_INSIDE})\Z|{_CELL}\n)')
 
 
-def _quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _quoted_rows(name: str, lines: Iterable[str], separator: str, lenient: bool = False) -> Iterator[Row]:
+    """If `lenient`, a row with a stray quote is its first line and has a problem. Reading goes on below it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield Row(line, trimmed(cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{name}, line {line}: {error}; put cells in double quotes, and double the quotes inside"
-        ) from None
+    remaining, taken, again, number = iter(lines), list[str](), deque[str](), 1
+
+    def taking() -> Iterator[str]:
+        while (line := again.popleft() if again else next(remaining, None)) is not None:
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(taking(), delimiter=separator, strict=True, skipinitialspace=True):
+                yield Row(number, trimmed(cells))
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            problem = f"{error}; put cells in double quotes, and double the quotes inside"
+        if not lenient:
+            raise InputError(f"{name}, line {number}: {problem}")
+        yield Row(number, [taken[0].strip()], problem=problem)
+        again.extendleft(reversed(taken[1:]))
+        number += 1
+        taken.clear()
 
 
 def _bare_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -114,9 +127,11 @@ def looks_delimited(file: InputFile) -> bool:
     return min(_even_rows(lines, separator), sum(bool(tight.search(line)) for line in lines)) >= 0.7 * len(lines)
 
 
-def delimited_table(file: InputFile) -> Table:
-    hint = _SEPARATOR_HINT.match(file.start(10))
-    separator = hint[1] if hint else _separator(_sample(file))
+def delimited_table(file: InputFile, lenient: bool = False, lone_names: Iterable[str] = ()) -> Table:
+    """Under a first line that is one of `lone_names`, commas and semicolons are text."""
+    hint, sample = _SEPARATOR_HINT.match(file.start(10)), _sample(file)
+    is_one_column = sample and name_key(sample[0]) in map(name_key, lone_names) and set(sample[0]).isdisjoint(",;|")
+    separator = hint[1] if hint else "\t" if is_one_column else _separator(sample)
 
     def lines() -> Iterable[str]:
         return chain(["\n"], islice(file.lines(), 1, None)) if hint else file.lines()
@@ -126,5 +141,6 @@ def delimited_table(file: InputFile) -> Table:
         return not _tsv_is_quoted(lines()) if separator == "\t" else _csv_is_bare(lines, separator)
 
     return Table(
-        file.name, lambda: _bare_rows(lines(), separator) if is_bare() else _quoted_rows(file.name, lines(), separator)
+        file.name,
+        lambda: _bare_rows(lines(), separator) if is_bare() else _quoted_rows(file.name, lines(), separator, lenient),
     )

@@ -78,7 +78,7 @@ def _width(table: Table) -> int:
     return max(Counter(len(row.cells) for row in table.sample).items(), key=lambda item: item[::-1])[0]
 
 
-def _first_full_row(table: Table) -> Row:
+def first_full_row(table: Table) -> Row:
     """A title is narrower than the table."""
     width = _width(table)
     return next(row for row in table.sample if len(row.cells) >= width)
@@ -86,7 +86,7 @@ def _first_full_row(table: Table) -> Row:
 
 def _apparent_header(table: Table, places: Sequence[int]) -> Row | None:
     """The first full row, if it has short names where sentences follow."""
-    first = _first_full_row(table)
+    first = first_full_row(table)
     names = [first.cells[place] for place in places]
     spaces = 0 if _width(table) == 1 else 1  # a lone "Hello there" is a sentence
     short = all(name.count(" ") <= spaces and not name.endswith(tuple(".?!")) for name in names)
@@ -94,7 +94,7 @@ def _apparent_header(table: Table, places: Sequence[int]) -> Row | None:
 
 
 def _refusal(table: Table, what: str) -> InputError:
-    first = _first_full_row(table)
+    first = first_full_row(table)
     return InputError(
         f"{table.name}, row {first.number or 1}: {what} among {first.preview()};"
         " name or number them with --columns SOURCE TARGET, or with --column for single sentences"
@@ -128,7 +128,7 @@ def has_known_header(table: Table) -> bool:
 
 def _is_bare_pairs(table: Table) -> bool:
     """Whether two columns are both sentences from their first row on, and not names, numbers or labels."""
-    is_header = _apparent_header(table, [0, 1]) or not any(" " in cell for cell in _first_full_row(table).cells)
+    is_header = _apparent_header(table, [0, 1]) or not any(" " in cell for cell in first_full_row(table).cells)
     has_numbers = any(all(row.cells[at].isdecimal() for row in table.sample if row.cells[1:]) for at in (0, 1))
     return not is_header and not has_numbers and len(_text_columns(table.sample)) != 1
 

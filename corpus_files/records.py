@@ -100,6 +100,12 @@ def _is_json_lines(start: str) -> bool:
     return bool(rest.strip()) and first.rstrip().endswith(("}", "]")) and rest.lstrip()[0] in '{["0123456789'
 
 
+def has_object_lines(file: InputFile) -> bool:
+    """Whether at least half of the first lines are objects, wherever the damaged ones stand."""
+    lines = [line.rstrip() for line in file.start(100_000).split("\n") if line.strip()]
+    return len(lines) > 1 and 2 * sum(line.startswith('{"') and line.endswith("}") for line in lines) >= len(lines)
+
+
 def _lists_of_rows(document: object) -> dict[str, list]:
     """The rows of a JSON document, by the name of their list. This covers the layouts that pandas writes."""
     if not isinstance(document, dict):
@@ -129,7 +135,7 @@ def looks_like_json(file: InputFile) -> bool:
 
 def json_tables(file: InputFile, lenient: bool = False) -> list[Table]:
     """JSON Lines stream. A single document is loaded whole, and can hold several lists of rows."""
-    if _is_json_lines(file.start(MAX_LINE + 100)):
+    if _is_json_lines(file.start(MAX_LINE + 100)) or (lenient and has_object_lines(file)):
 
         def records() -> Records:
             lines = ((at, line[:-1]) for at, line in enumerate(file.lines(), 1) if line.strip())

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from corpus_files.delimited import delimited_table
-from corpus_files.records import json_tables, looks_like_json, parquet_table
+from corpus_files.records import has_object_lines, json_tables, looks_like_json, parquet_table
 from corpus_files.rows import Row, Table, empty_file_error
 from corpus_files.workbooks import workbook_tables
 from syntax_trees import InputError
@@ -35,7 +35,7 @@ def structured_tables(file: InputFile, sheet: str = "", lenient: bool = False) -
         tables = [parquet_table(file)]
     elif head == b"PK\x03\x04":
         tables = workbook_tables(file)
-    elif looks_like_json(file):
+    elif looks_like_json(file) or (lenient and has_object_lines(file)):
         tables = json_tables(file, lenient)
     elif sheet:
         raise InputError(f"{file.name} has no sheets; leave out ':{sheet}'")

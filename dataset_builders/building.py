@@ -18,6 +18,7 @@ from dataset_builders.views import VIEWS, View
 from model_cards import DatasetRecord, write_dataset_card
 from model_kit.folders import check_replaceable, replacing, replacing_file
 from model_kit.team import Team
+from model_kit.workplace import claim
 from syntax_parsers import Parser
 from syntax_trees import InputError
 
@@ -74,6 +75,7 @@ def _record(view: View, corpus: Corpus, parsed: ParsedCorpus, mined: Mined, pars
     return DatasetRecord(
         name=view.name,
         summary=view.summary,
+        papers=["ckpara" if view.name == DEPENDENCIES else "dsmt-t5"],
         fingerprint=parsed.fingerprint,
         configs={},
         source=corpus.name,
@@ -91,7 +93,7 @@ def _finished(out: Path, views: list[View], run: str) -> dict[str, DatasetRecord
     """Check the folder, clear what other builds left half done, and find what this one has made already."""
     for view in views:
         check_replaceable(out / view.name)
-    out.mkdir(parents=True, exist_ok=True)
+    claim(out / SKIPPED_FILE)
     done: dict[str, DatasetRecord] = {
         view.name: record for view in views if (record := current_record(out / view.name, run))
     }

@@ -70,10 +70,7 @@ def join_parts(parsed: ParsedCorpus, view: View, folder: Path) -> dict[str, Conf
 def current_record(folder: Path, fingerprint: str) -> DatasetRecord | None:
     """The record of a dataset that is whole, and was made by the build with this fingerprint."""
     record = DatasetRecord.find(folder)
-    if record is None or record.fingerprint != fingerprint:
-        return None
-    files = (name for config in record.configs.values() for names in config.files.values() for name in names)
-    return record if all((folder / name).is_file() for name in files) else None
+    return record if record and record.fingerprint == fingerprint and not record.damaged_file(folder) else None
 
 
 def open_dataset(where: str | Path, columns: Sequence[str], config: str | None = None) -> datasets.DatasetDict:

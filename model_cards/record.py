@@ -3,12 +3,14 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
+from model_cards.citations import Paper
+
 FORMAT_VERSION = 1
-RECORD_FILE = "scpg_record.json"
+RECORD_FILE, CARD_FILE = "scpg_record.json", "README.md"
 
 
 class RecordError(ValueError):
@@ -20,14 +22,32 @@ def fingerprint(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def sizes_in(folder: Path) -> dict[str, int]:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+
+
 class Record(BaseModel):
     format_version: int = FORMAT_VERSION
+    kind: Literal["dataset", "model", "metric"]
     name: str
     summary: str
+    papers: list[Paper] = []
+    files: dict[str, int] = {}
+    """The size of each file that scpg wrote beside the card."""
     fingerprint: str = ""
     """A hash of the inputs and settings. A step whose fingerprint is unchanged is not run again."""
 
+    def damaged_file(self, folder: Path) -> Path | None:
+        """A file that is missing, or rows or weights of another size. Users may edit the other files."""
+        for name, size in {CARD_FILE: 0, **self.files}.items():
+            path = folder / name
+            if not path.is_file() or (path.suffix in (".parquet", ".safetensors") and path.stat().st_size != size):
+                return path
+        return None
+
     def save(self, folder: Path) -> None:
+        self.files = {name: size for name, size in sizes_in(folder).items() if name not in (RECORD_FILE, CARD_FILE)}
         partial = folder / f"{RECORD_FILE}.part"
         partial.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
         partial.replace(folder / RECORD_FILE)
@@ -56,6 +76,7 @@ class ConfigRecord(BaseModel):
 
 
 class DatasetRecord(Record):
+    kind: Literal["dataset"] = "dataset"
     configs: dict[str, ConfigRecord]
     """The first is the default."""
     source: str
@@ -75,7 +96,12 @@ class DatasetRecord(Record):
 
 
 class ModelRecord(Record):
+    kind: Literal["model"] = "model"
+    task: str = "text-generation"
+    """The Hub's name for what it is scored on."""
     base_model: str
+    first_base: str = ""
+    """Where the chain of base models that scpg trained began."""
     usage: str
     limits: str
     corpora: list[str] = []
@@ -101,5 +127,6 @@ class ModelRecord(Record):
 
 
 class MetricRecord(Record):
+    kind: Literal["metric"] = "metric"
     inputs: str
     usage: str

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from model_cards import RECORD_FILE
+from model_cards import CARD_FILE, RECORD_FILE, Record
 from syntax_trees import InputError
 
 
@@ -21,6 +21,17 @@ def check_replaceable(folder: Path) -> None:
         raise InputError(f"{folder} exists and scpg did not write it; move it, or choose another output folder")
 
 
+def _keep_added_files(old: Path, new: Path) -> None:
+    """Users put files of their own into our folders."""
+    record = Record.find(old)
+    ours = {CARD_FILE, RECORD_FILE, *(record.files if record else ())}
+    for path in sorted(old.rglob("*")):
+        name = path.relative_to(old)
+        if (path.is_symlink() or path.is_file()) and name.as_posix() not in ours and not (new / name).exists():
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, new / name, follow_symlinks=False)
+
+
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield an empty folder that takes the place of `folder` when the block ends without error."""
@@ -32,6 +43,7 @@ def replacing(folder: Path) -> Iterator[Path]:
     try:
         yield new
         if folder.exists():
+            _keep_added_files(folder, new)
             shutil.rmtree(old, ignore_errors=True)
             folder.rename(old)
         new.rename(folder)

@@ -2,7 +2,9 @@
 
 import json
 import math
+import sys
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
@@ -11,11 +13,12 @@ from typing import Any
 from transformers import PrinterCallback, Seq2SeqTrainer, Trainer, TrainerCallback, TrainerState
 from transformers.integrations import TensorBoardCallback
 
+from model_cards.record import sizes_in
 from model_kit.hardware import pick_hardware
 from model_kit.progress import new_bar
 from model_kit.settings import TrainingSettings
 
-_CLOCK_FILE = "seconds.json"
+_SEAL_FILE = "seal.json"
 
 
 @dataclass(frozen=True)
@@ -92,16 +95,27 @@ class _Progress(TrainerCallback):
 
     def on_save(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         if state.is_world_process_zero:
-            Path(args.output_dir, f"checkpoint-{state.global_step}", _CLOCK_FILE).write_text(json.dumps(self.seconds))
+            folder = Path(args.output_dir, f"checkpoint-{state.global_step}")
+            (folder / _SEAL_FILE).unlink(missing_ok=True)
+            # Each process writes its own random state, and the others may still be doing so.
+            sizes = {name: size for name, size in sizes_in(folder).items() if not name.startswith("rng_state_")}
+            (folder / _SEAL_FILE).write_text(json.dumps({"seconds": self.seconds, "files": sizes}))
 
     def on_train_end(self, args: Any, state: TrainerState, control: Any, **kwargs: Any) -> None:
         self.bar.close()
 
 
-def _last_whole_checkpoint(folder: Path) -> Path | None:
-    """The clock file is written last, so a checkpoint that a kill cut short has none."""
-    whole = [clock.parent for clock in folder.glob(f"checkpoint-*/{_CLOCK_FILE}") if clock.stat().st_size]
-    return max(whole, key=lambda path: int(path.name.removeprefix("checkpoint-")), default=None)
+def _last_whole_checkpoint(folder: Path) -> tuple[str | None, float]:
+    """With its seconds of training. A checkpoint is whole if its files have the sizes in its seal, written last."""
+    steps = (path.name.removeprefix("checkpoint-") for path in folder.glob("checkpoint-*"))
+    for step in sorted(map(int, filter(str.isdecimal, steps)), reverse=True):
+        checkpoint = folder / f"checkpoint-{step}"
+        with suppress(OSError, ValueError):
+            seal = json.loads((checkpoint / _SEAL_FILE).read_bytes())
+            if seal["files"].items() <= sizes_in(checkpoint).items():
+                return str(checkpoint), seal["seconds"]
+        print(f"{checkpoint} was cut short, and is passed over", file=sys.stderr)
+    return None, 0.0
 
 
 def log_to_tensorboard(trainer: Trainer, folder: Path) -> None:
@@ -123,9 +137,9 @@ def curves(trainer: Trainer) -> dict[str, list[tuple[int, float]]]:
 
 def train_or_resume(trainer: Trainer) -> float:
     """Train from the last whole checkpoint, if any. Return the seconds of training, earlier starts included."""
-    checkpoint = _last_whole_checkpoint(Path(str(trainer.args.output_dir)))
-    progress = _Progress(json.loads((checkpoint / _CLOCK_FILE).read_text()) if checkpoint else 0.0)
+    checkpoint, seconds = _last_whole_checkpoint(Path(str(trainer.args.output_dir)))
+    progress = _Progress(seconds)
     trainer.remove_callback(PrinterCallback)
     trainer.add_callback(progress)
-    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    trainer.train(resume_from_checkpoint=checkpoint)
     return progress.seconds

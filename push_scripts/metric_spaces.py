@@ -7,15 +7,13 @@ from pathlib import Path
 
 from evaluate_metrics import METRICS
 from model_cards import MetricRecord, write_metric_card
+from model_cards.citations import Paper
+from model_cards.snippets import place
 from model_kit.folders import replacing
 
 _OUR_IMPORT = re.compile(r"^from ((?:syntax_trees|evaluate_metrics)\.(\w+)) import", re.MULTILINE)
 _LIBRARY = re.compile(r"^(?:import|from) (numba|numpy|scipy|evaluate|datasets)\b", re.MULTILINE)
-_USAGE = """
-import evaluate
-
-metric = evaluate.load("path/to/{name}")  # this folder, or its Hub id
-{example}"""
+_PAPERS: dict[str, Paper] = {"bracket_f1": "dsmt-t5", "ted": "dsmt-t5", "dsm": "ckpara", "ssm": "ckpara"}
 
 
 def _flat_sources(module: str) -> dict[str, str]:
@@ -42,8 +40,9 @@ def export_metric(name: str, folder: Path) -> None:
     )
     libraries = sorted({library for source in sources.values() for library in _LIBRARY.findall(source)})
     texts = import_module(module)
+    usage = f"import evaluate\n\nmetric = evaluate.load({place(name)})\n{texts.EXAMPLE}"
     record = MetricRecord(
-        name=name, summary=texts.DESCRIPTION, inputs=texts.INPUTS, usage=_USAGE.format(name=name, example=texts.EXAMPLE)
+        name=name, summary=texts.DESCRIPTION, papers=[_PAPERS[name]], inputs=texts.INPUTS, usage=usage
     )
     with replacing(folder) as new:
         for stem, source in sources.items():

@@ -37,7 +37,7 @@ class ParaphrasePipeline(Pipeline):
         return shapes, options, {}
 
     def preprocess(self, row: Any, **shapes: Any) -> dict[str, Any]:
-        text, cells = (row.get("source"), row) if isinstance(row, dict) else (row, {})
+        text, cells = (row.get("source"), {"exemplar": row.get("like")} | row) if isinstance(row, dict) else (row, {})
         return {"request": request_of(text, cells, Request("", **shapes))}
 
     def _forward(self, inputs: dict[str, Any], **options: Any) -> dict[str, Any]:

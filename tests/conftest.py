@@ -2,6 +2,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -88,3 +89,33 @@ def tiny_t5(tmp_path_factory):
     T5ForConditionalGeneration(config).save_pretrained(folder)
     AutoTokenizer.from_pretrained("google-t5/t5-small").save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def cli():
+    from tests.command_line import call
+
+    return call
+
+
+_SMALL_RECIPE = """
+extends: quick
+models: [scpg, ckpara]
+data: {{task_configs: [pos_tagging], min_ted_quantile: 0}}
+scpg: {{base_model: {t5}, max_examples: 32, batch_size: 8, checkpoint_steps: 1, scored_rows: 4, beams: 2}}
+ckpara:
+  {{base_model: "", copying: true, text_encoder: bag, vectors: {t5}, vector_size: 8, relation_size: 4, text_size: 8,
+    syntax_size: 8, hidden_size: 8, knowledge_epochs: 1, max_examples: 32, scored_rows: 4}}
+"""
+
+
+@pytest.fixture(scope="session")
+def finished_run(cli, sample, tiny_t5, tmp_path_factory):
+    """`scpg run` with both models, tiny, on a part of the sample. Tests copy its `out` before they change it."""
+    folder = tmp_path_factory.mktemp("finished")
+    (folder / "pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b, *_ in list(sample)[:80]), "utf-8")
+    (folder / "small.yaml").write_text(_SMALL_RECIPE.format(t5=tiny_t5))
+    arguments = ["run", folder / "pairs.tsv", "--recipe", folder / "small.yaml"]
+    result = cli(*arguments, "--out", folder / "dsmt")
+    assert result.status == 0, result.err
+    return SimpleNamespace(out=folder / "dsmt", arguments=arguments, result=result)

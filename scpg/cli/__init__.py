@@ -1,11 +1,12 @@
 """The command line. Heavy imports stay inside the commands, so that `--help` answers at once."""
 
 import os
+import re
 import sys
 
 import typer
 
-from scpg.cli import judging, making, paraphrasing
+from scpg.cli import judging, making, paraphrasing, publishing
 from syntax_trees import InputError
 
 app = typer.Typer(
@@ -19,6 +20,10 @@ app = typer.Typer(
 app.add_typer(paraphrasing.app)
 app.add_typer(making.app)
 app.add_typer(judging.app)
+app.add_typer(publishing.app)
+
+# Arrow, safetensors and torch each report a failed write in their own way.
+_FULL_DISK = re.compile("No space left on device|Disk quota exceeded|File too large|file write failed|unexpected pos")
 
 
 def _quiet_libraries() -> None:
@@ -40,13 +45,15 @@ def _exit_status() -> int:
         return _fail(str(error))
     except typer.TyperException as error:
         return _fail(f"{error.format_message().rstrip('.')}; see --help")
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except Exception as error:
         from model_cards import RecordError
 
-        if isinstance(error, RecordError):
-            return _fail(str(error))
+        if _FULL_DISK.search(f"{error} {error.__context__}"):
+            return _fail("the disk is full; free some space, then repeat the command, which keeps what is finished")
+        if isinstance(error, OSError | RecordError):
+            return _fail(
+                f"{name}: {error.strerror}" if isinstance(error, OSError) and (name := error.filename) else str(error)
+            )
         raise
 
 

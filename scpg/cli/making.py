@@ -35,6 +35,13 @@ app = typer.Typer()
 _WHERE = "a table, a folder or a Hub id; - reads stdin."
 
 
+def _work_in(context: typer.Context, out: Path) -> None:
+    """Hold the folder until the command ends."""
+    from model_kit.workplace import working_in
+
+    context.with_resource(working_in(out))
+
+
 def _corpus(
     data: str | None,
     columns: Sequence[str] | str | None,
@@ -61,6 +68,7 @@ def _corpus(
 
 @app.command(epilog="Example: scpg run my-pairs.csv --recipe cpu")
 def run(
+    context: typer.Context,
     pairs: Annotated[str | None, Argument(help=f"Paraphrase pairs: {_WHERE} Default: the sample.")] = None,
     recipe: RecipeName = "quick",
     out: Out = Path("dsmt"),
@@ -78,6 +86,7 @@ def run(
 ) -> None:
     """Parse, build, train, score and export. Run it again to resume."""
     corpus = _corpus(pairs, columns, label, targets, validation, test)
+    _work_in(context, out)
 
     from ckpara_model.loading import CKPARA
     from dataset_builders import DEPENDENCIES, TRIPLETS, build_datasets
@@ -138,6 +147,7 @@ def parse(
 
 @app.command(epilog="Example: scpg build quora.csv --columns question1 question2")
 def build(
+    context: typer.Context,
     data: Annotated[str, Argument(metavar="PAIRS", help=f"Pairs, single sentences or a treebank: {_WHERE}")],
     only: Annotated[list[str] | None, Option(metavar="DATASET", help="Build only this dataset. Repeatable.")] = None,
     column: Column = None,
@@ -162,6 +172,7 @@ def build(
     if columns and column:
         raise InputError("give --columns for pairs or --column for single sentences, not both")
     corpus = _corpus(data, columns or column, label, targets, validation, test)
+    _work_in(context, out)
 
     from dataset_builders import build_datasets
     from model_kit.team import Team
@@ -177,6 +188,7 @@ def build(
 
 @app.command(epilog="Example: scpg train scpg --data dsmt --from google/flan-t5-small --set epochs=1")
 def train(
+    context: typer.Context,
     step: Annotated[Literal["stage1", "stage2", "scpg", "ckpara", "parser"], Argument(help="The model to train.")],
     data: Annotated[
         str | None,
@@ -192,6 +204,7 @@ def train(
     """Train one model alone. Run it again to resume."""
     if step == "parser" and not (data and Path(data).is_dir()):
         raise InputError("the parser learns from treebanks; give their folder with --data")
+    _work_in(context, out)
 
     from model_kit.team import Team
     from scpg.cli import report

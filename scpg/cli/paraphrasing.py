@@ -60,6 +60,9 @@ def paraphrase(
     ] = None,
     column: Column = None,
     explode: Annotated[bool, Option("--explode", help="Write a row for each paraphrase.")] = False,
+    no_row_shapes: Annotated[
+        bool, Option("--no-row-shapes", help="Columns called exemplar, template or shape are only data.")
+    ] = False,
     pretokenized: Pretokenized = False,
     parser: ParserName = "builtin",
     engine: Engine = "auto",
@@ -78,7 +81,7 @@ def paraphrase(
         from scpg.paraphrasing.columns import Added
         from scpg.paraphrasing.files import FileWork
 
-        work = FileWork(file, column, default, output, Added(explode, drop_flagged))
+        work = FileWork(file, column, default, output, Added(explode, drop_flagged), not no_row_shapes)
     else:
         text = InputFile(text).text(MAX_TEXT_CHARACTERS + 1, "give it with --input") if text == STDIN else text
         text = check_text(text, "the text").removesuffix("\n")

@@ -15,7 +15,10 @@ from syntax_parsers.builtin.vectors import word_vector
 _SAME = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would"}
 _SAME |= {"me": "i", "my": "i", "us": "we", "our": "we", "him": "he", "his": "he", "her": "she", "your": "you"}
 _SAME |= {"them": "they", "their": "they"}
-_NEGATIONS = frozenset("not no never none nobody nothing nowhere neither nor without".split())
+_NEGATIONS = frozenset(
+    "not no never none nobody nothing nowhere neither nor without dont doesnt didnt cant wont isnt arent wasnt werent"
+    " hasnt havent couldnt wouldnt shouldnt".split()
+)
 _NUMBER_WORDS = frozenset(
     "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty hundred thousand"
     " million billion dozen twice".split()
@@ -83,9 +86,10 @@ class Source:
                 likeness[row], likeness[:, column] = 0, 0
         return 2 * matched / (_weight(self.words) + _weight(words) or 1)
 
-    def _is_negative(self, words: Sequence[str]) -> bool:
+    def _negations(self, words: Sequence[str]) -> int:
         is_suggestion = tuple(words[:3]) == _SUGGESTION and "why" not in self.words
-        return not _NEGATIONS.isdisjoint(words[3 * is_suggestion :])
+        found = [word for word in words[3 * is_suggestion :] if word in _NEGATIONS]
+        return max(len(found) - found.count("nor"), bool(found))
 
     def flags(self, text: str, exemplar: str = "") -> list[Flag]:
         words = _folded(text)
@@ -94,7 +98,7 @@ class Source:
             Flag.COPY: words == self.words,
             Flag.NAME: not self.names.issubset(words),
             Flag.NUMBER: self.numbers != _numbers(words) | self.numbers.intersection(words),
-            Flag.NEGATION: self._is_negative(words) != self._is_negative(self.words),
+            Flag.NEGATION: self._negations(words) != self._negations(self.words),
             Flag.EXEMPLAR_WORD: borrowed and (not self.words or _likeness(borrowed, self.words).max(1).min() < 0.7),
         }
         return [flag for flag, holds in tests.items() if holds]

@@ -12,7 +12,7 @@ from scpg.paraphrasing.results import Flag, Paraphrase
 from scpg.paraphrasing.sentences import Sentence
 from scpg.paraphrasing.shapes import fitting_shapes, named_shape
 from scpg.paraphrasing.writers import Job, Writer
-from syntax_parsers import MAX_WORDS, Parse, Parser, split_words
+from syntax_parsers import MAX_WORDS, Parse, Parser, ParserError, split_words
 from syntax_trees import InputError
 from syntax_trees.outlines import outline
 
@@ -95,6 +95,8 @@ class Chooser:
             jobs = [Job(task.sentence.plain, aim.shape.form, self.options.pretokenized) for aim in task.aims]
             try:
                 prompts += [self.writer.prompt(job) for job in jobs]
+            except ParserError:  # no fault of this row
+                raise
             except InputError as error:
                 task.error = error
             else:

@@ -13,7 +13,7 @@ ERROR = "paraphrase_error"
 
 
 def request_of(text: Any, row: Mapping[str, Any], default: Request) -> Request:
-    """A row without a shape of its own takes the shapes of `default`."""
+    """`row` holds the other cells. Without a shape of its own it takes the shapes of `default`."""
     own = {SHAPE_COLUMNS[key]: cell for name, cell in row.items() if (key := name_key(name)) in SHAPE_COLUMNS and cell}
     has_own = any(not isinstance(cell, str) or cell.strip() for cell in own.values())
     return Request(text or "", **own) if has_own else replace(default, text=text or "")

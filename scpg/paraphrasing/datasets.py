@@ -11,7 +11,6 @@ import pyarrow as pa
 from datasets import Dataset, Features, List, Value
 
 from corpus_files.rows import name_key
-from model_kit.folders import cache_home
 from scpg.paraphrasing.asking import Options, Request, Several
 from scpg.paraphrasing.columns import FIGURES, SHAPE_COLUMNS, Added, request_of
 from scpg.paraphrasing.journal import Requests, journal
@@ -41,6 +40,7 @@ def augment(
     pretokenized: bool = False,
     explode: bool = False,
     drop_flagged: bool = False,
+    row_shapes: bool = True,
     work_folder: str | Path | None = None,
 ) -> Dataset:
     """The rows in order, with their columns and those that `scpg paraphrase --input` adds.
@@ -53,7 +53,9 @@ def augment(
         raise InputError(f"no column {column!r}; choose from {', '.join(dataset.column_names)}")
     options, default = Options(n, beams, rank, pretokenized, keep), Request("", like, template, shape)
     default.shapes(pretokenized)
-    needed = [name for name in dataset.column_names if name == column or name_key(name) in SHAPE_COLUMNS]
+    needed = [
+        name for name in dataset.column_names if name == column or (row_shapes and name_key(name) in SHAPE_COLUMNS)
+    ]
     added, rows = Added(explode, drop_flagged), dataset.with_format(None).select_columns(needed)
 
     def read() -> Iterator[Request]:
@@ -61,7 +63,7 @@ def augment(
 
     kept = dataset.rename_columns({name: added.new_name(name, dataset.column_names) for name in dataset.column_names})
     features, failed = Features({name: _FEATURES.get(name, _TEXT) for name in added.names}), list[str]()
-    with journal(paraphraser, Requests(read), options, Path(work_folder or cache_home() / "paraphrases")) as entries:
+    with journal(paraphraser, Requests(read), options, work_folder) as entries:
         numbered = enumerate(entries)
 
         def extended(batch: pa.Table) -> pa.Table:

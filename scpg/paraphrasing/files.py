@@ -25,10 +25,13 @@ _SHOWN_ERRORS = 20
 class FileWork:
     """Making this checks the input and the output, and needs no model."""
 
-    def __init__(self, file: str, column: str | None, default: Request, output: Path | None, added: Added) -> None:
+    def __init__(
+        self, file: str, column: str | None, default: Request, output: Path | None, added: Added, row_shapes: bool
+    ) -> None:
         self.file, self.default, self.output, self.added = file, default, output, added
         self.write = table_writer(output.name) if output else None
-        self.source = TextColumns(file, is_table=False, lenient=True)
+        self.source = TextColumns(file, is_table=bool(column), lenient=True)
+        self.row_shapes = row_shapes
         self.choices = [column] if column else ["source", *SENTENCE_NAMES]
         self.names: dict[str, None] = {}
         self.requests = Requests(self._requests)
@@ -38,7 +41,8 @@ class FileWork:
     def _requests(self) -> Iterator[Request | InputError]:
         for record in self.source.records(self.choices):
             self.names |= dict.fromkeys(record.fields)
-            yield InputError(record.problem) if record.problem else request_of(record.text, record.fields, self.default)
+            others = {name: cell for name, cell in record.fields.items() if self.row_shapes and name != record.column}
+            yield InputError(record.problem) if record.problem else request_of(record.text, others, self.default)
 
     def _rows(self, entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
         failed = flagged = 0
@@ -62,7 +66,11 @@ class FileWork:
             sys.stdout.writelines(map(json_line, self._rows(self.requests.entries(paraphraser, options))))
             return
         names = [*(self.added.new_name(name, self.names) for name in self.names), *self.added.names]
-        with journal(paraphraser, self.requests, options, self.output.parent) as entries:
-            is_special = self.output.exists() and not self.output.is_file()
-            with nullcontext(self.output) if is_special else replacing_file(self.output.resolve()) as path:
-                self.write(path, names, self._rows(entries))
+        is_device = self.output.exists() and not self.output.is_file()
+        with (
+            journal(
+                paraphraser, self.requests, options, None if is_device else self.output.resolve().parent
+            ) as entries,
+            nullcontext(self.output) if is_device else replacing_file(self.output.resolve()) as path,
+        ):
+            self.write(path, names, self._rows(entries))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 
 from model_cards import FORMAT_VERSION
+from model_kit.folders import cache_home
 from model_kit.progress import new_bar
 from scpg import __version__
 from scpg.paraphrasing.asking import Options, Request
@@ -59,10 +60,14 @@ def _whole_lines(path: Path) -> int:
 
 @contextmanager
 def journal(
-    paraphraser: "Paraphraser", requests: Requests, options: Options, folder: Path
+    paraphraser: "Paraphraser", requests: Requests, options: Options, folder: str | Path | None
 ) -> Iterator[Iterator[Entry]]:
-    """Yield every row's entry, once all are done. The file in `folder` is deleted when the block ends without error."""
-    run = repr((FORMAT_VERSION, __version__, requests.digest, asdict(options), paraphraser.signature(options.rank)))
+    """Yield every row's entry, once all are done. They wait in `folder`, or else in the user's cache.
+
+    The file is deleted when the block ends without error.
+    """
+    folder = Path(folder or cache_home() / "paraphrases")
+    run = repr((FORMAT_VERSION, __version__, requests.digest, asdict(options), paraphraser.signature))
     path = folder / f".paraphrases-{sha256(run.encode()).hexdigest()[:16]}.part"
     folder.mkdir(parents=True, exist_ok=True)
     try:

@@ -15,14 +15,14 @@ from scpg.paraphrasing.layout import sentence_spans
 from scpg.paraphrasing.results import Flag, Paraphrase
 from scpg.paraphrasing.sentences import Sentence
 from scpg.paraphrasing.shield import Span, fragile_spans, kept_spans
-from scpg.paraphrasing.writers import SHIPPED_MODELS, EngineName, Writer, load_writer
+from scpg.paraphrasing.writers import EngineName, Writer, folder_of, load_writer
 from syntax_parsers import LazyParser, Parser
 from syntax_trees import InputError
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
-BATCH_ROWS = 512
+BATCH_ROWS, BATCH_CHARACTERS = 512, 40_000
 
 Outcome = list[Paraphrase] | InputError
 
@@ -73,16 +73,11 @@ class Paraphraser:
         name = str(model.absolute()) if isinstance(model, Path) else model
         return cls(load_writer(name, engine, ranker), ranker, name)
 
-    def signature(self, rank: bool = True) -> str:
-        """Names all that decides the results."""
-        model = (
-            self.name
-            if self.name in SHIPPED_MODELS
-            else model_key(self.name, Path(self.name))
-            if self.name
-            else uuid4().hex
-        )
-        return f"model:{model}|engine:{self.writer.engine_name}|ranked by:{self.parser.signature if rank else 'none'}"
+    @property
+    def signature(self) -> str:
+        """Names the model, the engine and the parser. A model without a name is never taken for the same again."""
+        model = model_key(self.name, folder_of(self.name)) if self.name else uuid4().hex
+        return f"model:{model}|engine:{self.writer.engine_name}|parser:{self.parser.signature}"
 
     def _tasks(self, request: Request, options: Options) -> tuple[list[Span], list[Task]]:
         text, shapes = check_text(request.text, "the source"), request.shapes(options.pretokenized)
@@ -114,9 +109,14 @@ class Paraphraser:
 
     def stream(self, requests: Iterable[Request | InputError], options: Options) -> Iterator[Outcome]:
         """For each request, in order, its results or else its error. Memory does not grow with their number."""
-        remaining = iter(requests)
-        while batch := list(islice(remaining, BATCH_ROWS)):
-            yield from self._batch(batch, options)
+        batch, size = list[Request | InputError](), 0
+        for request in requests:
+            batch.append(request)
+            size += len(request.text) if isinstance(request, Request) and isinstance(request.text, str) else 0
+            if len(batch) == BATCH_ROWS or size >= BATCH_CHARACTERS:
+                yield from self._batch(batch, options)
+                batch, size = [], 0
+        yield from self._batch(batch, options)
 
     def __call__(
         self,

@@ -10,16 +10,22 @@ Span = tuple[int, int]
 
 _FRAGILE = re.compile(
     r"""
-      (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?'’”)\]]
-    | [$%]?\{[^{}\n]{0,80}\}\}? | \{\{[^{}\n]{0,80}\}\} | %(?:\(\w+\)|\d\$)?[sdf]\b    # placeholders
+      (?:https?://|www\.)(?:[^\s<>"()]|\([^\s()]*\))*(?:[^\s<>".,;:!?'’”()\]]|\([^\s()]*\))
+    | \[[^\[\]\n]{1,80}\]\([^\s()]{1,500}\)                                            # links and slots
+    | [$%]?\{[^{}\n]{0,80}\}\}? | \{\{[^{}\n]{0,80}\}\}                                # placeholders
+    | %(?:\(\w+\)|\d\$)?\d{0,2}(?:\.\d)?[sdf]\b
     | </?\w[^<>\n]{0,80}> | `[^`\n]{1,200}` | (?<!\w)[@\#$][^\W\d]\w*                  # tags, code, mentions
-    | (?<!\S)[\w~.:/+-]{0,200}[\\_^@~](?:[\w\\/~^@.:+-]*\w)?                           # paths, addresses, code
+    | (?<![^\s(\["'“‘])(?:                                                             # paths, addresses, code
+          [\w~.:/+-]{0,200}[\\_^@~](?:[\w\\/~^@.:+-]*\w)?
+        | \.{0,2}/[^\W\d](?:[\w./-]*[\w/])? | [\w.-]{1,80}/[\w./-]{0,200}\.[a-z]\w{0,4}\b
+      )
     """,
     re.VERBOSE,
 )
 # Other letters and signs, with any spaces between them. Dashes, curly quotes and some common signs are not among them.
 _SIGN = "[^\t-\r -~£€°–—‘’“”…\u00a0]"
 _FOREIGN = re.compile(rf"{_SIGN}(?: ?{_SIGN})*")
+_REST_OF_WORD = re.compile(r"(?:[./]?\w)*")
 _SLOT = re.compile(r"\[([^\]]+)\]")
 _PLAIN = re.compile(r"\w+(?:[ ,.:'-]{1,2}\w+)*", re.ASCII)
 # Each can be a person or a place, so it fits in most sentences.
@@ -46,10 +52,8 @@ def _whole_words(text: str, spans: Iterable[Span]) -> list[Span]:
         while text[start].isspace():
             start += 1
         end = start + len(text[start:end].rstrip())
-        while start and text[start - 1].isalnum():
-            start -= 1
-        while end < len(text) and text[end].isalnum():
-            end += 1
+        start -= next(_REST_OF_WORD.finditer(text[:start][::-1])).end()
+        end = next(_REST_OF_WORD.finditer(text, end)).end()
         if merged and start <= merged[-1][1]:
             start, end = merged[-1][0], max(end, merged.pop()[1])
         merged.append((start, end))
@@ -83,6 +87,7 @@ class Shield:
         edges = [0, *(edge for span in spans for edge in span), len(sentence)]
         between = [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
         rest, self.text = " ".join(between), between[0]
+        in_style = str.lower if sentence.islower() else str.upper if rest.isupper() and rest.split()[1:] else str
         for (start, end), after in zip(spans, between[1:], strict=True):
             stand_in = "" if opaque else _readable(sentence[start:end])
             if (
@@ -90,7 +95,7 @@ class Shield:
                 or _finder(stand_in).search(rest)
                 or (self.hidden and _finder(*self.hidden).search(stand_in))
             ):
-                stand_in = next(names).lower() if sentence.islower() else next(names)
+                stand_in = in_style(next(names))
             must_stay = any(start < high and low < end for low, high in kept)
             self.hidden[stand_in.lower()] = Hidden(sentence[start:end], must_stay)
             rest, self.text = f"{rest} {stand_in}", self.text + stand_in + after

@@ -2,6 +2,7 @@
 
 import importlib.util
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from transformers import PreTrainedConfig
@@ -9,7 +10,7 @@ from transformers import PreTrainedConfig
 from dsmt_t5.engines import Engine, TorchEngine
 from dsmt_t5.generation import Candidate, Request, Search, unwritable
 from dsmt_t5.loading import load_model
-from dsmt_t5.names import SCPG_MODEL
+from dsmt_t5.names import SCPG_MODEL, model_folder
 from model_kit.hardware import pick_hardware
 from model_kit.loading import loading
 from syntax_parsers import Parser
@@ -84,6 +85,14 @@ def _engine(model: str, name: EngineName) -> Engine:
             if name != "auto":
                 raise
     return TorchEngine(*load_model(model), progress=False)
+
+
+def folder_of(model: str) -> Path:
+    if model == CKPARA:
+        from ckpara_model.loading import SHIPPED_FOLDER
+
+        return SHIPPED_FOLDER
+    return model_folder(model)
 
 
 def is_ckpara(model: str) -> bool:

@@ -8,12 +8,13 @@ import numpy as np
 
 from evaluate_metrics.scores import Floats, Score
 from evaluate_metrics.significance import interval, paired_p_value, resample, seeds_p_value
+from model_cards.metadata import BASELINE_ROW
 from scpg import __version__
 from scpg.scoring.inputs import Benchmark, Systems
 from scpg.scoring.measuring import LOWER_IS_BETTER, Measured, Options, measure
 from syntax_trees import InputError
 
-COPY = "copy the source"
+COPY = BASELINE_ROW
 
 # Of ParaNMT's 800 test rows, these are the longest 400, 200 and 100 of the DSMT paper.
 _SLICE_DIVISORS = (2, 4, 8)

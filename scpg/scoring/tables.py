@@ -13,7 +13,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 
-from model_cards.cards import markdown_table, markdown_text
+from model_cards.markdown import markdown_table, markdown_text
 from scpg.scoring.comparison import Cell, Comparison
 from scpg.scoring.measuring import METRICS
 from syntax_trees.text_files import printable

@@ -3,6 +3,7 @@
 import json
 
 from dataset_builders.prompts import compact_prompt, sentence_prompt, tree_prompt
+from model_cards.snippets import loading_lines
 from syntax_trees import read_tree
 
 _SOURCE, _EXEMPLAR = "The dog chased the cat.", "The letter was written by my aunt."
@@ -39,22 +40,10 @@ LIMITS = (
     " ones; the dataset's card says which these are."
 )
 
-_LOADING = {
-    "whole": """from transformers import AutoModel, AutoTokenizer
-
-name = "path/to/{name}"  # this folder, or its Hub id
-# With scpg installed, `import dsmt_t5` takes the place of trust_remote_code.
-model = AutoModel.from_pretrained(name, trust_remote_code=True)
-tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=True)""",
-    "difference": """from dsmt_t5.loading import load_model
-
-model, tokenizer = load_model("path/to/{name}")  # this folder; with no argument, the model that ships with scpg""",
-}
-
 
 def usage(name: str, prompt: str, saved_as: str) -> str:
     return (
-        f"{_LOADING[saved_as].format(name=name)}\n"
+        f"{loading_lines('dsmt_t5', name, saved_as == 'whole')}\n"
         f"prompt = {json.dumps(prompt)}\n"
         'ids = model.generate(**tokenizer(prompt, return_tensors="pt").to(model.device))\n'
         "print(tokenizer.decode(ids[0], skip_special_tokens=True))"
@@ -71,15 +60,10 @@ CKPARA_LIMITS = (
     " the reference's length and every relation. The parser that made those templates also judges the outputs."
 )
 
-_CKPARA_LOADING = {
-    "whole": _LOADING["whole"].replace("dsmt_t5", "ckpara_model"),
-    "int8": _LOADING["difference"].replace("dsmt_t5", "ckpara_model"),
-}
-
 
 def ckpara_usage(name: str, saved_as: str) -> str:
     return (
-        f"{_CKPARA_LOADING[saved_as].format(name=name)}\n"
+        f"{loading_lines('ckpara_model', name, saved_as == 'whole')}\n"
         'sources = ["what is the best way to learn english ?"]\n'
         '# The head and the relation of each word of "how can i cook rice ?"\n'
         'template = [(4, "advmod"), (4, "aux"), (4, "nsubj"), (0, "root"), (4, "obj"), (4, "punct")]\n'

@@ -11,6 +11,7 @@ from ckpara_model.settings import CKParaSettings
 from ckpara_model.training import Material, TrainedCKPara, train_ckpara
 from dataset_builders.parsed import CACHE_FOLDER
 from model_kit.loading import public_name
+from model_kit.workplace import claim
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
 from scpg.scoring.measuring import Options
@@ -58,6 +59,7 @@ def _content_hash(material: Material) -> str:
 def _train_one(name: str, data: Data, out: Path, settings: CKParaSettings, parser: Parser, seed: int) -> Finished:
     job = Job(out / name, settings, seed, model_folder(settings.base_model) if settings.base_model else None)
     test, outputs_file = data.test[: settings.scored_rows], out / f"{name}-test-outputs.jsonl"
+    job.team.first(lambda: claim(outputs_file))
     if done := job.identify([_content_hash(data.material)], [test, parser.signature]):
         return Finished(done, read_outputs(outputs_file))
     if kept := job.same_weights():
@@ -87,7 +89,7 @@ def _train_one(name: str, data: Data, out: Path, settings: CKParaSettings, parse
     shown |= {
         key: value for key, value in trained.model.config.to_dict().items() if key in shown and settings.base_model
     }
-    texts = {"summary": card_texts.CKPARA_SUMMARY, "limits": card_texts.CKPARA_LIMITS}
+    texts = {"summary": card_texts.CKPARA_SUMMARY, "limits": card_texts.CKPARA_LIMITS, "papers": ["ckpara"]}
     usage = card_texts.ckpara_usage(name, settings.save_as)
     return Finished(job.finish(trained, save, shown, usage=usage, **texts, **data.about), outputs)
 

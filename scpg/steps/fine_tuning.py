@@ -16,6 +16,7 @@ from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.training import share_of
 from model_cards import DatasetRecord
 from model_kit.training import Trained
+from model_kit.workplace import claim, is_claimed
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
 from scpg.scoring.measuring import Options
@@ -105,6 +106,11 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
     height, pretokenized = (
         (origin.settings["height"], origin.settings["pretokenized"]) if origin else (DEFAULT_HEIGHT, False)
     )
+    other_files = {
+        other: (out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl")
+        for other in range(seed + 1, seed + settings.seeds)
+    }
+    job.team.first(lambda: claim(out / OUTPUTS_FILE, *other_files.values()))
     if done := job.identify([content_hash(rows), height, pretokenized], [test, parser.signature]):
         return Finished(done, read_outputs(out / OUTPUTS_FILE))
 
@@ -116,15 +122,15 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
         return trained, _outputs(test, paraphrases, settings, height)
 
     # A finished seed keeps its last checkpoint, so a run that resumes only scores it again.
-    others = {other: train_and_test(other)[1] for other in range(seed + 1, seed + settings.seeds)}
+    others = {other: train_and_test(other)[1] for other in other_files}
     trained, outputs = train_and_test(seed)
 
     def score() -> dict[str, Any]:
-        for stale in out.glob(Path(OUTPUTS_FILE).with_suffix(".seed*.jsonl").name):
+        for stale in filter(is_claimed, out.glob(Path(OUTPUTS_FILE).with_suffix(".seed*.jsonl").name)):
             stale.unlink()
         write_outputs(out / OUTPUTS_FILE, outputs)
         for other, run in others.items():
-            write_outputs((out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl"), run)
+            write_outputs(other_files[other], run)
         return _scores([outputs, *others.values()], parser, pretokenized)
 
     return Finished(_finish(job, trained, **job.team.first(score), **provenance(learnt)), outputs)

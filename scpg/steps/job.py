@@ -90,7 +90,10 @@ class Job(Generic[StepSettings]):
         self._training = fingerprint(training, learning, base, self.seed, self.team.size)
         self._whole = self._training + fingerprint(scoring, self.settings.model_dump(exclude={"base_model"}))
         self.work = checkpoint_folder(self.target, self._training)
-        self._done = ModelRecord.find(self.target) if any(self.target.glob("*.safetensors")) else None
+        self._done = ModelRecord.find(self.target)
+        if self._done and (damaged := self._done.damaged_file(self.target)):
+            print(f"{damaged} is missing or damaged, so the model is made again", file=sys.stderr)
+            self._done = None
         if self._done and self._done.fingerprint == self._whole:
             print(f"{self.target} is up to date", file=sys.stderr)
             return self._done
@@ -130,6 +133,7 @@ class Job(Generic[StepSettings]):
                     name=self.target.name,
                     fingerprint=self._whole,
                     base_model=self.base_name,
+                    first_base=(self.base.first_base or self.base.base_model) if self.base else "",
                     seen_before=list(dict.fromkeys([*self.base.seen_before, *self.base.corpora])) if self.base else [],
                     credits=list(dict.fromkeys([*credits, *(self.base.credits if self.base else ())])),
                     settings=shown

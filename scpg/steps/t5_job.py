@@ -48,4 +48,4 @@ class T5Job(Job[T5Settings]):
                 trained.tokenizer.save_pretrained(folder)
             return {}
 
-        return self.finish(trained, save, self.settings.model_dump(exclude={"mix"}), **about)
+        return self.finish(trained, save, self.settings.model_dump(exclude={"mix"}), papers=["dsmt-t5"], **about)

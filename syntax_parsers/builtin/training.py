@@ -108,6 +108,7 @@ def train_parser(data: Path, out: Path, settings: ParserSettings, seed: int = 0)
         summary="A small English parser that gives Penn tags, a constituency tree and a UD dependency tree.",
         fingerprint=run,
         base_model=public_name(settings.base_model),
+        task="token-classification",
         usage=_USAGE,
         limits=f"English only, up to {MAX_WORDS} words a row. It ignores case, so it can mistake names for nouns.",
         credits=settings.credits,

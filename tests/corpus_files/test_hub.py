@@ -1,4 +1,4 @@
-from tests.hub import hub
+from tests.hub import Repo, running_hub
 from tests.support import run_python
 
 CODE = """
@@ -15,8 +15,9 @@ except ValueError as error:
 
 def test_a_hub_id(tmp_path, monkeypatch):
     rows = b'{"sentence1": "NA", "sentence2": "007", "label": 1}\n'
-    with hub({"someone/pairs": {"train.jsonl": rows, "test.jsonl": rows}}, tmp_path) as environment:
-        for name, value in environment.items():
+    with running_hub() as hub:
+        hub.repos["dataset", "someone/pairs"] = Repo({"train.jsonl": rows, "test.jsonl": rows})
+        for name, value in hub.environment(tmp_path).items():
             monkeypatch.setenv(name, value)
         found, refusal = run_python(CODE, tmp_path).splitlines()
     assert found == "[('NA', '007', '', 'train'), ('NA', '007', '', 'test')]"

@@ -148,7 +148,7 @@ def test_a_resumed_run_equals_a_straight_one(tiny_t5, tmp_path, changes):
     changes = changes | {"batch_size": 1, "epochs": 3, "checkpoint_steps": 7}
     straight = tune(tiny_t5, tmp_path / "a", **changes)
     shutil.copytree(tmp_path / "a/checkpoint-7", tmp_path / "b/checkpoint-7")
-    (tmp_path / "b/checkpoint-7/seconds.json").write_text("1000")
+    (tmp_path / "b/checkpoint-7/seal.json").write_text('{"seconds": 1000, "files": {}}')
     (tmp_path / "b/checkpoint-12").mkdir()  # cut short by a kill
     resumed = tune(tiny_t5, tmp_path / "b", **changes)
     assert resumed.seconds > 1000

@@ -1,23 +1,26 @@
 import pytest
 
-from model_cards import RECORD_FILE
+from model_cards import RECORD_FILE, Record
 from model_kit.folders import replacing
 from syntax_trees import InputError
 
 
 def write(folder, text, fail=False):
     with replacing(folder) as new:
-        (new / RECORD_FILE).write_text(text)
+        (new / text).touch()
+        Record(kind="model", name=text, summary="").save(new)
         if fail:
             raise KeyboardInterrupt
 
 
-def test_a_failed_write_keeps_the_old_folder(tmp_path):
+def test_a_failed_write_keeps_the_old_folder_and_none_drops_a_users_file(tmp_path):
     write(tmp_path / "x", "first")
+    (tmp_path / "x/notes.txt").write_text("mine")
     write(tmp_path / "x", "second")
     with pytest.raises(KeyboardInterrupt):
         write(tmp_path / "x", "third", fail=True)
-    assert (tmp_path / "x" / RECORD_FILE).read_text() == "second"
+    assert sorted(path.name for path in (tmp_path / "x").iterdir()) == ["notes.txt", RECORD_FILE, "second"]
+    assert list(Record.find(tmp_path / "x").files) == ["second"]
     assert [path.name for path in tmp_path.iterdir()] == ["x"]
 
 

@@ -2,7 +2,9 @@ import json
 
 import conllu
 import pytest
+from typer.main import get_command
 
+from scpg.cli import app
 from syntax_trees import read_conllu, read_tree
 from tests.support import run_python
 
@@ -11,7 +13,7 @@ LINES = "We saw a cat.\n\nIt rained.\u2028We left (early).\n"
 
 @pytest.mark.parametrize(
     "command",
-    ["", "paraphrase", "run", "parse", "build", "train", "fetch-corenlp", "score", "rate", "rate write", "rate read"],
+    ["", "rate write", "rate read", *get_command(app).commands],
 )
 def test_help_has_an_example(cli, command):
     result = cli(*command.split(), "--help")
@@ -47,7 +49,7 @@ def test_parse_gives_one_entry_a_line_in_every_format(cli):
         ("build pairs.tsv --column 1 --columns 1 2", "not both"),
         ("run long.txt", "scpg-triplets needs pairs"),
         ("build pairs.tsv --out long.txt/x", "Not a directory"),
-        ("run --recipe slow", "choose from cpu, paper, paper-10-percent"),
+        ("run --recipe slow", "cpu, paper, paper-10-percent"),
         ("run --recipe bad.yaml", "bad.yaml, line 2: not valid YAML"),
         ("run --set epoch=1", "no setting scpg.epoch; choose from"),
         ("run --set data.max_words=0", "data.max_words: Input should be greater than 0"),
@@ -60,12 +62,10 @@ def test_parse_gives_one_entry_a_line_in_every_format(cli):
         ("train scpg --recipe shipped --from t5", "the recipe mixes qqp-pos/train.tsv.gz"),
         ("run --recipe shipped", "names its own corpora"),
         ("run --set lora_rank=8", "set optimizer=adamw"),
-        ("paraphrase", "give one sentence"),
-        ("paraphrase Hello", "it has no shape"),
-        ("paraphrase Hello --like Hi --template (S)", "not both"),
+        ("paraphrase", "give one text"),
+        ("paraphrase Hello --explode", "are for a table"),
         ("paraphrase Hello --template (S(NP)", "template, column 1: the tree that starts here lacks 1 ')'"),
         ("paraphrase Hello --like Hi --model ./nothing", "cannot load the model"),
-        ("paraphrase --input long.txt --like Hi", "long.txt, row 2: 300 words"),
         ("paraphrase --input pairs.tsv", "no column 'source'"),
         ("paraphrase --input long.txt --output long.txt", "must be another file"),
         ("fetch-corenlp --version ../x", "no CoreNLP version"),

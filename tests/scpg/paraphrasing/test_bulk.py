@@ -100,6 +100,7 @@ def test_exploded_rows_keep_their_labels_and_no_cell_is_a_formula(cli, tmp_path,
     [
         ("", [], "is empty"),
         ("a,b\n1,2\n", [], "--column"),
+        ("id,words,kind\n1,Why?,question\n2,Go.,order\n", [], "--column"),
         ("source\nHi.\n", ["--output", "x.pdf"], "cannot write .pdf"),
     ],
 )
@@ -108,6 +109,23 @@ def test_a_wrong_file_is_refused(cli, tmp_path, content, flags, message):
     result = cli("paraphrase", "--input", tmp_path / "in.csv", *flags)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "failed"),
+    [
+        ("in.csv", 'source,id\n"{0}",1\n"Open,2\n{1},3\n"{2}",4\n', [], [False, True, False, False]),
+        ("in.jsonl", 'oops\n{{"source": "{0}"}}\n{{"source": "{1}"}}\n', [], [True, False, False]),
+        ("in.csv", "text\nIt rained; we left.\nWe sang; he left.\n", [], [False, False]),
+        ("in.csv", "1,{0}\n2,{1}\n", ["--column", 2], [False, False]),
+        ("in.csv", "template,id\n{0},1\n", ["--column", "template"], [False]),
+        ("in.csv", "source,shape\n{0},round\n", ["--no-row-shapes"], [False]),
+    ],
+)
+def test_awkward_tables(cli, tmp_path, name, content, flags, failed):
+    (tmp_path / name).write_text(content.format(*SOURCES))
+    result = cli("paraphrase", "--input", tmp_path / name, "--like", PASSIVE, *flags)
+    assert ["paraphrase_error" in json.loads(line) for line in result.out.splitlines()] == failed
 
 
 def test_a_dataset_keeps_its_features(paraphraser, tmp_path):

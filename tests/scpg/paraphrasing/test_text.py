@@ -37,6 +37,11 @@ def sentence(text):
         ("“We won.”", ["We won."]),
         ("it rained. we left", ["it rained.", "we left"]),
         ("你好。 123", []),
+        ('It is 5" long. We cut it.', ['It is 5" long.', "We cut it."]),
+        ("Hi Ann,\nWe met,\n\nso buy,\n- milk", ["Hi Ann,", "We met,", "so buy,", "milk"]),
+        ("a. Gen. Li saw Fig. 2 at 5 p.m. We left.", ["Gen. Li saw Fig. 2 at 5 p.m.", "We left."]),
+        ("We flew to\nOslo.", ["We flew to\nOslo."]),
+        ("Run it:\n```sh\nmake all\n```\nThen wait.", ["Run it:", "Then wait."]),
     ],
 )
 def test_sentences_are_found(text, expected):
@@ -76,12 +81,34 @@ def test_what_is_hidden_comes_back(text):
             "Morgan is what Jordan likes.",
             "北京 ☕ is what Jordan likes.",
         ),
+        ("Ask the WHO.", "Ask the WHO.", "Who you ask is the WHO.", "Who you ask is the WHO."),
+        ("Is it at 5 p.m.?", "Is it at 5 p.m.?", "At 5 p.m., is it?", "At 5 p.m., is it?"),
+        ("What I need is tea", "What I need is tea.", "I need tea.", "I need tea"),
+        ("Will Smith left", "Will Smith left.", "Will Smith has left.", "Will Smith has left"),
+        ("what time is it", "What time is it?", "Tell me the time.", "tell me the time"),
+        ("SEND IT TO {user}", "Send it to jordan.", "To jordan, send it.", "TO {user}, SEND IT"),
         ("Fly to [new york](city).", "Fly to new york.", "New York, please.", "[new york](city), please."),
     ],
 )
 def test_the_model_reads_plain_prose_and_the_style_comes_back(source, plain, output, restored):
     assert sentence(source).plain == plain
     assert sentence(source).restore(output) == restored
+
+
+@pytest.mark.parametrize(
+    "span", ["{name}_report.pdf", "/etc/hosts", "src/main.py", "%.2f", "a@b.example", "https://a.example/B_(c)"]
+)
+@pytest.mark.parametrize("frame", ["Open {} now.", "Open it ({}).", 'Open "{}" now.'])
+def test_fragile_spans_are_hidden_whole(span, frame):
+    assert sentence(frame.format(span)).plain == frame.format("Jordan")
+
+
+@pytest.mark.parametrize(
+    ("source", "candidate", "is_flagged"),
+    [("i dont go", "I don't go", False), ("i dont go", "I go", True), ("Not if I can't.", "Not if I can.", True)],
+)
+def test_negations_are_counted(source, candidate, is_flagged):
+    assert ("negation" in Source(source).flags(candidate)) == is_flagged
 
 
 @pytest.mark.parametrize(
