@@ -24,13 +24,15 @@ _DIFFERENCE_FILE = "difference.json"
 _EMBEDDINGS = ("shared.weight", "lm_head.weight")
 
 
-def _load_whole(name: str, **options: Any) -> Loaded:
-    if not isinstance(AutoConfig.from_pretrained(name, trust_remote_code=False), T5Config):
+def _load_whole(name: str, local: bool = False, **options: Any) -> Loaded:
+    if not isinstance(AutoConfig.from_pretrained(name, trust_remote_code=False, local_files_only=local), T5Config):
         raise InputError(f"{name} is not a T5 model; give one such as google-t5/t5-small")
-    model = DsmtT5ForConditionalGeneration.from_pretrained(name, use_safetensors=True, dtype="float32", **options)
+    model = DsmtT5ForConditionalGeneration.from_pretrained(
+        name, use_safetensors=True, dtype="float32", local_files_only=local, **options
+    )
     model.config.task_specific_params = None
     model.config.t5_name = model.config.t5_name or public_name(name)
-    tokenizer = T5Tokenizer.from_pretrained(name)
+    tokenizer = T5Tokenizer.from_pretrained(name, local_files_only=local)
     if 2 * len(tokenizer) < model.config.vocab_size:  # without its files the class makes a stub, and says nothing
         raise InputError(f"{name} has no tokenizer; save the model's tokenizer there too")
     return model, tokenizer
@@ -46,7 +48,10 @@ def _checksum(model: DsmtT5ForConditionalGeneration) -> int:
 @torch.no_grad()
 def _load_difference(folder: Path, **options: Any) -> Loaded:
     config, about = DsmtT5Config.from_pretrained(folder), json.loads((folder / _DIFFERENCE_FILE).read_bytes())
-    model, tokenizer = _load_whole(config.t5_name, **options)
+    try:  # the checksum pins the base, so a cached one needs no network
+        model, tokenizer = _load_whole(config.t5_name, local=True, **options)
+    except (OSError, InputError):
+        model, tokenizer = _load_whole(config.t5_name, **options)
     if _checksum(model) != about["base_checksum"]:
         raise InputError(f"{folder} is a difference from another version of {config.t5_name}; fetch that one")
     model.extend_vocabulary(config.base_vocab_size, lambda old: old.new_zeros(len(about["pieces"]), old.size(1)))

@@ -26,18 +26,19 @@ _RESULTS = Environment(autoescape=True, undefined=StrictUndefined).from_string(
 )
 
 
-def _figures(paraphraser: Paraphraser, result: Paraphrase, like: str) -> dict[str, Any]:
+def _figures(paraphraser: Paraphraser, source: str, result: Paraphrase, like: str) -> dict[str, Any]:
     """The trees to draw, by caption. A text of several sentences has none."""
     templates = list(read_trees(result.template))
     exemplar = like if result.shape == like else _EXEMPLARS.get(result.shape, "")
     if len(templates) != 1:
         return {}
-    found, wanted = (parse.tree for parse in paraphraser.parser.parse([result.text, exemplar]))
+    given, found, wanted = (parse.tree for parse in paraphraser.parser.parse([source, result.text, exemplar]))
     shown: Tree = wanted if exemplar else templates[0]
     ours, theirs = zip(*matching_places(found, shown), strict=True)
     if not result.shape:
-        return {"paraphrase": drawing(found)}
-    return {"paraphrase": drawing(found, ours), "exemplar" if exemplar else "template": drawing(shown, theirs)}
+        return {"source": drawing(given), "paraphrase": drawing(found)}
+    caption = "exemplar" if exemplar else "template"
+    return {"source": drawing(given), "paraphrase": drawing(found, ours), caption: drawing(shown, theirs)}
 
 
 def results_html(paraphraser: Paraphraser, text: str, wanted: str, shape: str, n: float) -> str:
@@ -48,7 +49,7 @@ def results_html(paraphraser: Paraphraser, text: str, wanted: str, shape: str, n
         if len(text or "") > MAX_CHARACTERS:
             raise InputError(f"the page takes {MAX_CHARACTERS:,} characters; give longer texts to `scpg paraphrase`")
         results = paraphraser(text or "", like, template, int(n), shape=None if shape == _UNNAMED else shape)
-        rows = [(result, _figures(paraphraser, result, like)) for result in results]
+        rows = [(result, _figures(paraphraser, text, result, like)) for result in results]
     except InputError as error:
         return _RESULTS.render(error=str(error))
     return _RESULTS.render(error="", rows=rows, flag_texts=FLAG_TEXTS, colour=MARK_COLOUR)

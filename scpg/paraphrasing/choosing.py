@@ -1,5 +1,6 @@
 """Generate, parse, choose: the work on a batch of single sentences."""
 
+import math
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from syntax_trees import InputError
 from syntax_trees.outlines import outline
 
 _LEAST_CHOSEN_SHAPES = 2
-_MORE_BEAMS = 2
+_MORE_BEAMS = 1.5
 _ANY_SHAPE = Shape("", "")
 
 
@@ -155,7 +156,7 @@ class Chooser:
     def __call__(self, tasks: Sequence[Task]) -> list[list[Paraphrase] | InputError]:
         """A sentence of which no candidate holds all that must stay comes back as it is, flagged."""
         self._aim(tasks)
-        beams = self.options.beams or self.writer.beams * (_MORE_BEAMS if self.options.rank else 1)
+        beams = self.options.beams or math.ceil(self.writer.beams * (_MORE_BEAMS if self.options.rank else 1))
         beams = max([beams, *(-(-task.n // len(task.aims)) for task in tasks)])
         self._first_round(tasks, beams)
         working = [task for task in tasks if not task.error]

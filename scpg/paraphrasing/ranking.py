@@ -25,7 +25,7 @@ class Weights(NamedTuple):
 
 
 # Tuned on the benchmarks' validation rows, and on `benchmarks/everyday/tuning.tsv`.
-FOR_TEMPLATES = Weights(ted=0.1, outline=0, meaning=0.3, flag=0.2)
+FOR_TEMPLATES = Weights(ted=0.12, outline=0, meaning=0.15, flag=0.3)
 FOR_EXEMPLARS = Weights(ted=0.02, outline=0.08, meaning=1.5, flag=1)
 FOR_CHOSEN_SHAPES = Weights(ted=0, outline=0.05, meaning=1, flag=1)
 CONSENSUS, NOVELTY = 0.5, 0.5

@@ -1,15 +1,20 @@
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import given
 
-from dataset_builders.mixing import Ingredient, draw_rows
+from dataset_builders.mixing import EVERYDAY, Ingredient, draw_rows
+from dataset_builders.mixing.exemplars import alike_exemplars
 from dataset_builders.mixing.noise import scrambled, with_odd_word
 from dataset_builders.mixing.rewrites import rewrite
+from dataset_builders.mixing.rows import same_meanings
 from dataset_builders.mixing.verbs import Verbs
+from syntax_parsers import split_words
 from syntax_parsers.words import join_words
 from syntax_trees import InputError, read_tree
+from syntax_trees.outlines import outline
 from tests.support import trees
 
 REWRITES = {
@@ -80,3 +85,15 @@ def test_rows_have_trees_exemplars_and_no_rude_word(sample, parser, tmp_path, mo
     assert "shit" not in str(rows)
     with pytest.raises(InputError, match="no row makes"):
         draw_rows(ingredient.model_copy(update={"max_words": 2}), tmp_path, tmp_path / "cache", Random(0))
+
+
+def test_alike_exemplars_share_the_targets_construction(parser):
+    groups = [group for group, _ in zip(same_meanings(EVERYDAY, Path()), range(150), strict=False)]
+    pairs = [tuple(" ".join(split_words(text)) for text in group[:2]) for group in groups]
+    targets = [target for _, target in pairs]
+    parsed = {text: parse.tree for text, parse in zip(targets, parser.parse(targets, True), strict=True)}
+    found = alike_exemplars(pairs, {text: str(tree) for text, tree in parsed.items()}, Random(0))
+    chosen = [(target, exemplar) for target, exemplar in zip(targets, found, strict=True) if exemplar]
+    assert len(chosen) > 50
+    assert all(target != exemplar for target, exemplar in chosen)
+    assert sum(outline(parsed[target]) == outline(parsed[exemplar]) for target, exemplar in chosen) > 0.85 * len(chosen)

@@ -33,8 +33,8 @@ def test_results_are_ranked_and_the_matching_parts_marked(page):
     ask(page, "The dog chased the cat.")
     expect(page.locator(".result .text").first).to_have_text("The cat was chased by the dog.")
     expect(page.locator(".result")).to_have_count(3)
-    ours, theirs = page.locator(".result").first.locator("figure").all()
-    assert ours.bounding_box()["y"] == theirs.bounding_box()["y"]
+    source, ours, theirs = page.locator(".result").first.locator("figure").all()
+    assert source.bounding_box()["y"] == ours.bounding_box()["y"] == theirs.bounding_box()["y"]
     assert "aunt" in theirs.text_content()
     marked = [figure.locator(f'text[fill="{MARK_COLOUR}"]').all_text_contents() for figure in (ours, theirs)]
     assert marked[0] == marked[1]
