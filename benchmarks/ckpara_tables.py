@@ -13,11 +13,12 @@ from pathlib import Path
 
 from support import Remembering, data, lines, pairs_of
 
-from ckpara_model.loading import CKPARA, load_model
+from ckpara_model.loading import load_model
+from ckpara_model.names import CKPARA
 from scpg.recipes import load_recipe
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
-from scpg.scoring.measuring import Options
+from scpg.scoring.measuring import ScoringOptions
 from scpg.steps import train_ckpara_models
 from scpg.steps.ckpara import REPORTED, outputs_of
 from scpg.steps.ckpara_data import split_source
@@ -71,7 +72,7 @@ def main() -> None:
             f"{recipe}: {record.examples:,} examples in {record.seconds / 60:.1f} minutes; {record.scores}", flush=True
         )
         models[recipe] = load_model(str(out / CKPARA))
-    options = Options("published", parser, True, meteor=False, bertscore="--bertscore" in sys.argv)
+    options = ScoringOptions("published", parser, True, meteor=False, bertscore="--bertscore" in sys.argv)
     for name, pairs in test_sets(domain).items():
         found = {recipe: outputs_of(*model, pairs, parser) for recipe, model in models.items()}
         rows = next(iter(found.values()))

@@ -21,7 +21,7 @@ from model_kit.training import Run
 from scpg.recipes import load_recipe
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
-from scpg.scoring.measuring import Options
+from scpg.scoring.measuring import ScoringOptions
 from syntax_parsers import load_parser
 
 PAIRS, SEEDS, TEST_ROWS = 2000, 3, 1000
@@ -54,7 +54,9 @@ def main() -> None:
     bases = {"T5": "google-t5/t5-small", "DSMT": sys.argv[2]}
     systems = {name: [outputs(name, base, seed) for seed in range(SEEDS)] for name, base in bases.items()}
     benchmark = Benchmark([[text] for text in references], sources, [], templates)
-    scored = compare(systems, benchmark, Options("published", load_parser("corenlp"), True, meteor=False), copy=False)
+    scored = compare(
+        systems, benchmark, ScoringOptions("published", load_parser("corenlp"), True, meteor=False), copy=False
+    )
     print(scored.signature)
     for metric in ("bleu", "rougeL", "ted_r", "ted_e"):
         for name, cells in scored.cells.items():

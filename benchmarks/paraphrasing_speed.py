@@ -22,8 +22,7 @@ from support import Remembering, data, pairs_of
 from corpus_files import read_corpus
 from dataset_builders.prompts import read_answer
 from dsmt_t5.engines import output_limit
-from dsmt_t5.generation import Request as Prompt
-from dsmt_t5.generation import Search
+from dsmt_t5.generation import PromptRequest, Search
 from dsmt_t5.loading import load_model
 from dsmt_t5.prose import as_tokens
 from evaluate_metrics.text import bleu
@@ -39,7 +38,7 @@ EXEMPLAR = "What is the best way to cook rice?"
 def stock(search: Search, sources: list[str], templates: list[str]) -> Callable[[], list[str]]:
     """Its batches are sorted by length too."""
     model, tokenizer = load_model()
-    prompts = search.encode(list(map(Prompt, sources, map(read_template, templates))))
+    prompts = search.encode(list(map(PromptRequest, sources, map(read_template, templates))))
     order = sorted(range(len(prompts)), key=lambda row: -len(prompts[row]))
 
     def run() -> list[str]:

@@ -17,7 +17,7 @@ from support import Remembering, data, lines, mined_exemplars, pairs_of
 from model_cards import ModelRecord, write_model_card
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
-from scpg.scoring.measuring import Options
+from scpg.scoring.measuring import ScoringOptions
 
 PEERS = {"AESOP": "qstr-aesop", "SI-SCP": "qstr-siscp"}
 METRICS = ("bleu", "rouge1", "rouge2", "rougeL", "meteor", "self_bleu", "ted_r", "ted_e")
@@ -75,7 +75,7 @@ def main() -> None:
                 }
             wanted = columns.get("exemplar", []), columns.get("template", [])
             benchmark = Benchmark([[text] for text in references], sources, *wanted)
-            scored = compare(systems, benchmark, Options("published", judge, True, meteor=bool(columns)))
+            scored = compare(systems, benchmark, ScoringOptions("published", judge, True, meteor=bool(columns)))
             names = [name for name in METRICS if name in scored.metrics]
             print(f"\n{corpus}, {shape}\n{scored.signature}\n| | {' | '.join(names)} | BLEU's interval |")
             for system, cells in scored.cells.items():

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from ckpara_model.configuration_ckpara import FIRST_WORD
+from ckpara_model.fitting import Batch
 from ckpara_model.settings import CKParaSettings
 from ckpara_model.tokenization_ckpara import CKParaTokenizer, Template
-from ckpara_model.trainer import Batch
 from syntax_trees import DependencyTree
 
 Words = Sequence[str]

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from ckpara_model.configuration_ckpara import UNKNOWN, KnowledgeConfig
+from ckpara_model.fitting import Batch, Fitted, draw_batches, fit
 from ckpara_model.modeling_knowledge import ComposableKnowledge
 from ckpara_model.settings import CKParaSettings
-from ckpara_model.trainer import Batch, Fitted, draw_batches, fit
 from model_kit.training import Run
 from syntax_trees import DependencyTree, InputError
 

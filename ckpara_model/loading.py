@@ -8,20 +8,12 @@ from transformers import PreTrainedConfig
 from ckpara_model.configuration_ckpara import CKParaConfig
 from ckpara_model.modeling_ckpara import CKParaModel
 from ckpara_model.modeling_knowledge import ComposableKnowledge
+from ckpara_model.names import CKPARA, KNOWLEDGE_FOLDER, SHIPPED_FOLDER, model_folder
 from ckpara_model.tokenization_ckpara import CKParaTokenizer
 from model_kit.compact import COMPACT_FILE, load_compact, save_compact
 from model_kit.hardware import pick_hardware
 from model_kit.loading import loading
 from syntax_trees import InputError
-
-CKPARA = "ckpara"
-KNOWLEDGE_FOLDER = "knowledge"
-SHIPPED_FOLDER = Path(__file__).parent / "weights"
-
-
-def model_folder(name: str) -> Path:
-    """The bare name `ckpara` is the shipped model. For a folder of that name, write `./ckpara`."""
-    return SHIPPED_FOLDER if name == CKPARA else Path(name)
 
 
 def _place(name: str) -> str:

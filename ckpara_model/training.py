@@ -11,6 +11,7 @@ from transformers import set_seed
 
 from ckpara_model.collating import Collator, Words
 from ckpara_model.configuration_ckpara import FIRST_WORD, UNKNOWN, CKParaConfig
+from ckpara_model.fitting import draw_batches, fit
 from ckpara_model.knowledge import arcs_of, cut_vocabulary, ranking_accuracy, train_knowledge
 from ckpara_model.loading import load_knowledge, load_model
 from ckpara_model.modeling_ckpara import CKParaModel
@@ -19,7 +20,6 @@ from ckpara_model.modeling_layers import WordScores
 from ckpara_model.modeling_text import PIECES, TextAutoEncoder
 from ckpara_model.settings import AUTOENCODER, BAG, CKParaSettings
 from ckpara_model.tokenization_ckpara import MARKS, CKParaTokenizer
-from ckpara_model.trainer import draw_batches, fit
 from ckpara_model.vectors import load_encoder, spellings, static_vectors
 from model_kit.training import Run, Trained
 from syntax_trees import DependencyTree, InputError

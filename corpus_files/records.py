@@ -158,7 +158,7 @@ def parquet_table(file: InputFile) -> Table:
         with file.open() as data:
             try:
                 yield from (batch.to_pylist() for batch in pq.ParquetFile(data).iter_batches(1024))
-            except (pa.ArrowException, OSError) as error:
+            except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
                 raise InputError(f"{file.name}: the Parquet file is damaged; copy it again") from error
 
     return record_table(file.name, lambda: enumerate(chain.from_iterable(batches()), 1))

@@ -15,6 +15,9 @@ from syntax_trees.text_files import InputFile
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 
+# `RuntimeError` is for a member that is encrypted, or packed by an unknown method.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, LookupError, RuntimeError, ValueError, TypeError, SyntaxError)
+
 
 @contextmanager
 def _workbook(file: InputFile) -> Iterator[Any]:
@@ -33,7 +36,7 @@ def _workbook(file: InputFile) -> Iterator[Any]:
                 yield workbook
         except InputError:
             raise
-        except (BadZipFile, zlib.error, OSError, LookupError, ValueError, TypeError, SyntaxError) as error:
+        except _DAMAGE as error:
             raise InputError(f"{file.name}: the workbook is damaged; save it again") from error
 
 

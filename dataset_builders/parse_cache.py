@@ -27,7 +27,7 @@ class ParseCache:
 
     def __init__(self, folder: Path, parser: Parser) -> None:
         self.parser = parser
-        code = code_hash("syntax_parsers", "syntax_trees", "model_kit")
+        code = code_hash("syntax_parsers", "syntax_trees")
         self.folder = folder / f"v{FORMAT_VERSION}-{fingerprint(parser.signature, code)}"
 
     def _known(self, folder: Path, texts: Sequence[str]) -> dict[str, dict[str, Any]]:

@@ -149,7 +149,11 @@ _VIEWS = [
         "Paraphrase pairs, each with an exemplar: a sentence with about the target's shape and other words.",
         True,
         {
-            "default": Config("Sentences and trees.", tuple(COLUMNS)[:6], _triplets),
+            "default": Config(
+                "Sentences and trees.",
+                ("source", "exemplar", "target", "source_tree", "exemplar_tree", "target_tree"),
+                _triplets,
+            ),
             "scpg_c": Config("Prompts with the exemplar's template (SCPG/C).", _PROMPTS, _scpg_c),
             "scpg_s": Config("Prompts with the exemplar itself (SCPG/S).", _PROMPTS, _scpg_s),
         },

@@ -7,7 +7,7 @@ from transformers import GenerationConfig, T5Tokenizer
 from dataset_builders.prompts import TREE_MARK
 from dsmt_t5.engines import TorchEngine
 from dsmt_t5.formats import Row, examples_of, tree_in
-from dsmt_t5.generation import Request, Search
+from dsmt_t5.generation import PromptRequest, Search
 from dsmt_t5.loading import load_base
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
 from dsmt_t5.names import TREE_FORMATS
@@ -36,11 +36,11 @@ def configure(model: DsmtT5ForConditionalGeneration, tokenizer: T5Tokenizer, set
     )
 
 
-def _request(row: Row, settings: ScpgSettings) -> Request:
+def _request(row: Row, settings: ScpgSettings) -> PromptRequest:
     side = settings.tested_side
     if settings.format in TREE_FORMATS:
-        return Request(row["source"], tree_in(row, f"{side}_tree"), tree_in(row, "source_tree"))
-    return Request(row["source"], tree_in(row, "target_tree") if side == "target" else row["exemplar"])
+        return PromptRequest(row["source"], tree_in(row, f"{side}_tree"), tree_in(row, "source_tree"))
+    return PromptRequest(row["source"], tree_in(row, "target_tree") if side == "target" else row["exemplar"])
 
 
 def paraphrase_rows(

@@ -19,7 +19,7 @@ from syntax_trees import InputError, Tree, template
 MAX_PROMPT_TOKENS = 512
 
 
-class Request(NamedTuple):
+class PromptRequest(NamedTuple):
     source: str
     shape: str | Tree
     """An exemplar sentence; a template; or a tree with words, which is cut to the model's height.
@@ -40,13 +40,13 @@ class Candidate(NamedTuple):
     """Whether it ran on past the limit."""
 
 
-def _with_trees(requests: Sequence[Request], parser: Parser | None, pretokenized: bool) -> list[Request]:
+def _with_trees(requests: Sequence[PromptRequest], parser: Parser | None, pretokenized: bool) -> list[PromptRequest]:
     texts = [request.source for request in requests if request.source_tree is None]
     texts += [request.shape for request in requests if isinstance(request.shape, str)]
     parses = (parser or load_parser()).parse(texts, pretokenized) if texts else []
     trees = {text: parse.tree for text, parse in zip(texts, parses, strict=True)}
     return [
-        Request(source, trees[shape] if isinstance(shape, str) else shape, source_tree or trees[source], where)
+        PromptRequest(source, trees[shape] if isinstance(shape, str) else shape, source_tree or trees[source], where)
         for source, shape, source_tree, where in requests
     ]
 
@@ -69,7 +69,7 @@ class Search:
             )
         self.prose = Prose(engine.tokenizer) if pretokenized and self.format == "compact" else None
 
-    def _prompt(self, request: Request) -> str:
+    def _prompt(self, request: PromptRequest) -> str:
         source, shape, source_tree, _ = request
         if self.format == "compact":
             if isinstance(shape, Tree):
@@ -83,7 +83,7 @@ class Search:
             raise InputError("this model takes its shape from an exemplar sentence, and not from a template")
         return tree_prompt(source, source_tree, shape, self.height)
 
-    def encode(self, requests: Sequence[Request]) -> list[list[int]]:
+    def encode(self, requests: Sequence[PromptRequest]) -> list[list[int]]:
         """The prompts. Nothing is cut in silence: a request past the limits is refused."""
         sentences_of([request.source for request in requests], self.pretokenized)
         sentences_of([shape if isinstance(shape, str) else "" for _, shape, *_ in requests], self.pretokenized)
@@ -112,7 +112,7 @@ class Search:
         found = self.engine.beam_search(prompts, beams or self.engine.generation.num_beams or 1)
         return list(map(self._candidates, sources, found))
 
-    def __call__(self, requests: Sequence[Request], beams: int | None = None) -> list[list[Candidate]]:
+    def __call__(self, requests: Sequence[PromptRequest], beams: int | None = None) -> list[list[Candidate]]:
         """For each request its distinct outputs, best first. By default it takes the model's own number of beams."""
         return self.decode([request.source for request in requests], self.encode(requests), beams)
 
@@ -130,7 +130,7 @@ def paraphrase(
     if isinstance(sources, str) or isinstance(shapes, str) or len(sources) != len(shapes):
         raise InputError("expected a list of sentences, and a list with a shape for each")
     search = Search(TorchEngine(model, tokenizer), pretokenized, parser)
-    best = [found[0] for found in search(list(map(Request, sources, shapes)), beams)]
+    best = [found[0] for found in search(list(map(PromptRequest, sources, shapes)), beams)]
     for number, (source, candidate) in enumerate(zip(sources, best, strict=True), 1):
         if signs := unwritable(source, tokenizer):
             warnings.warn(f"row {number}: the model cannot write {' '.join(signs)}", stacklevel=2)

@@ -14,7 +14,7 @@ from dsmt_t5.settings import Seq2SeqSettings
 from model_kit.hardware import keep_freed_memory, pick_hardware
 from model_kit.int8 import int8_is_fast
 from model_kit.muon import Muon
-from model_kit.training import ExactSeq2SeqTrainer
+from model_kit.training import ExactSeq2SeqTrainer, restore_forward
 
 Validate = Callable[[], dict[str, float]]
 
@@ -96,9 +96,7 @@ class DsmtTrainer(ExactSeq2SeqTrainer):
         try:
             yield
         finally:
-            # This also drops the autocast that Accelerate wraps round it.
-            for name in ("forward", "_original_forward"):
-                self.model.__dict__.pop(name, None)
+            restore_forward(self.model)
 
     def train(self, *args: Any, **kwargs: Any) -> Any:
         def freeze_old_tokens(matrix: Tensor) -> None:

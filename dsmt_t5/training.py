@@ -18,8 +18,9 @@ from dsmt_t5.settings import Seq2SeqSettings
 from dsmt_t5.trainer import DsmtTrainer
 from dsmt_t5.vocabulary import Step, extend_vocabulary
 from model_kit.batches import training_order
-from model_kit.training import Run, Trained, curves, log_to_tensorboard, train_or_resume, trainer_arguments
+from model_kit.training import Run, Trained, curves, log_to_tensorboard, train_or_resume, trainer_arguments, use_one_gpu
 from syntax_trees import InputError
+from syntax_trees.errors import missing_extra
 
 Validate = Callable[[DsmtT5ForConditionalGeneration, T5Tokenizer], dict[str, float]]
 
@@ -72,7 +73,7 @@ def _lora(model: DsmtT5ForConditionalGeneration, rank: int) -> Iterator[None]:
     try:
         from peft import LoraConfig, LoraModel
     except ImportError:
-        raise InputError("LoRA needs PEFT; in the project's folder, run: pip install '.[lora]'") from None
+        raise InputError(missing_extra("LoRA", "lora")) from None
     adapted = LoraModel(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_LORA_LAYERS), "default")
     yield
     adapted.merge_and_unload()
@@ -112,8 +113,7 @@ def train(
         eval_strategy="steps" if validates else "no",
         max_grad_norm=0 if settings.optimizer == "muon" else 1,
     )
-    # Without a launcher `Trainer` would spread over all GPUs, and multiply the batch by their number.
-    arguments._n_gpu = min(arguments.n_gpu, 1)
+    use_one_gpu(arguments)
     seen = math.ceil(min(settings.epochs * len(fitting), settings.max_examples or math.inf))
     whole_batch = settings.batch_size * settings.accumulation * arguments.world_size
     if arguments.world_size > 1:  # Accelerate would fill a short last batch with repeated rows

@@ -12,6 +12,7 @@ from evaluate_metrics.inputs import signature
 from evaluate_metrics.scores import Score
 from evaluate_metrics.text import References, text_rows
 from syntax_trees import InputError
+from syntax_trees.errors import missing_extra
 
 _SEGMENT = re.compile(r"^Segment \d+ score:\s*(\S+)", re.MULTILINE)
 
@@ -23,7 +24,7 @@ def _jar() -> Path | None:
 
 def why_meteor_cannot_run() -> str | None:
     if not _jar():
-        return 'METEOR needs its extra; in the scpg folder, run: pip install ".[meteor]"'
+        return missing_extra("METEOR", "meteor")
     return None if shutil.which("java") else "METEOR needs Java, and `java` is not on PATH; install a Java runtime"
 
 

@@ -11,10 +11,8 @@ from model_cards.citations import BIBTEX
 from model_cards.markdown import fenced, markdown_grid, markdown_list, markdown_table, markdown_text
 from model_cards.metadata import dataset_metadata, metric_metadata, model_metadata
 from model_cards.plot import plot
-from model_cards.record import CARD_FILE, DatasetRecord, MetricRecord, ModelRecord, Record
+from model_cards.record import CARD_FILE, PLOT_FILE, DatasetRecord, MetricRecord, ModelRecord, Record
 from model_cards.snippets import place
-
-PLOT_FILE = "training.svg"
 
 _DATASET_LIMITS = (
     "Its text has the errors and the biases of its source, and can be rude. Trees from a parser have that parser's"

@@ -26,7 +26,7 @@ def _slug(name: str) -> str:
 
 
 def _results(record: ModelRecord) -> list[dict[str, Any]]:
-    rows = {row: scores for row, scores in record.scores.items() if row != BASELINE_ROW and scores}
+    rows = {row: scores for row, scores in record.scores.items() if row not in (BASELINE_ROW, "mean") and scores}
     if OWN_ROW in rows:  # the other rows are remarks on that one
         rows = {f"held-out rows of {', '.join(record.corpora) or 'its data'}": rows[OWN_ROW]}
     return [

@@ -1,5 +1,6 @@
 """What was done to make an artefact, stored beside it."""
 
+import ast
 import hashlib
 import json
 from pathlib import Path
@@ -11,6 +12,8 @@ from model_cards.citations import Paper
 
 FORMAT_VERSION = 1
 RECORD_FILE, CARD_FILE = "scpg_record.json", "README.md"
+PLOT_FILE = "training.svg"
+CARD_FILES = (CARD_FILE, PLOT_FILE)
 
 
 class RecordError(ValueError):
@@ -27,6 +30,23 @@ def sizes_in(folder: Path) -> dict[str, int]:
     return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
 
 
+def file_hash(path: Path) -> str:
+    """Empty if there is no such file."""
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
+
+
+def _is_whole(path: Path, size: int) -> bool:
+    """Rows and weights must have their size. Users may edit the rest, so JSON and code need only parse."""
+    if not path.is_file() or path.stat().st_size == size:
+        return path.is_file()
+    try:
+        if parse := {".json": json.loads, ".py": ast.parse}.get(path.suffix):
+            parse(path.read_bytes())  # type: ignore[operator]
+    except (ValueError, SyntaxError):
+        return False
+    return path.stat().st_size > 0 and path.suffix not in (".parquet", ".safetensors")
+
+
 class Record(BaseModel):
     format_version: int = FORMAT_VERSION
     kind: Literal["dataset", "model", "metric"]
@@ -35,18 +55,21 @@ class Record(BaseModel):
     papers: list[Paper] = []
     files: dict[str, int] = {}
     """The size of each file that scpg wrote beside the card."""
+    card_hash: str = ""
     fingerprint: str = ""
     """A hash of the inputs and settings. A step whose fingerprint is unchanged is not run again."""
 
     def damaged_file(self, folder: Path) -> Path | None:
-        """A file that is missing, or rows or weights of another size. Users may edit the other files."""
-        for name, size in {CARD_FILE: 0, **self.files}.items():
-            path = folder / name
-            if not path.is_file() or (path.suffix in (".parquet", ".safetensors") and path.stat().st_size != size):
-                return path
-        return None
+        """A file that is missing or cut short. The card and its plot come last."""
+        sizes = {CARD_FILE: 0, **self.files}
+        names = sorted(sizes, key=lambda name: name in CARD_FILES)
+        return next((folder / name for name in names if not _is_whole(folder / name, sizes[name])), None)
+
+    def has_edited_card(self, folder: Path) -> bool:
+        return file_hash(folder / CARD_FILE) not in ("", self.card_hash)
 
     def save(self, folder: Path) -> None:
+        self.card_hash = file_hash(folder / CARD_FILE)
         self.files = {name: size for name, size in sizes_in(folder).items() if name not in (RECORD_FILE, CARD_FILE)}
         partial = folder / f"{RECORD_FILE}.part"
         partial.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
@@ -116,6 +139,8 @@ class ModelRecord(Record):
     scores: dict[str, dict[str, float]] = {}
     """For each row of the card's table, its scores by name."""
     signature: str = ""
+    outputs_hash: str = ""
+    """Of the file beside the model that holds its scored outputs."""
     curves: dict[str, list[tuple[int, float]]] = {}
     """Losses and validation scores, by step."""
 

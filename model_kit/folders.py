@@ -2,12 +2,14 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
 from model_cards import CARD_FILE, RECORD_FILE, Record
+from model_cards.record import file_hash
 from syntax_trees import InputError
 
 
@@ -21,8 +23,8 @@ def check_replaceable(folder: Path) -> None:
         raise InputError(f"{folder} exists and scpg did not write it; move it, or choose another output folder")
 
 
-def _keep_added_files(old: Path, new: Path) -> None:
-    """Users put files of their own into our folders."""
+def _keep_users_work(old: Path, new: Path) -> None:
+    """Users put files of their own into our folders, and edit the cards."""
     record = Record.find(old)
     ours = {CARD_FILE, RECORD_FILE, *(record.files if record else ())}
     for path in sorted(old.rglob("*")):
@@ -30,23 +32,35 @@ def _keep_added_files(old: Path, new: Path) -> None:
         if (path.is_symlink() or path.is_file()) and name.as_posix() not in ours and not (new / name).exists():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, new / name, follow_symlinks=False)
+    if record and record.has_edited_card(old):
+        is_current = file_hash(new / CARD_FILE) == record.card_hash
+        kept = CARD_FILE if is_current else f"README.edited-{file_hash(old / CARD_FILE)[:8]}.md"
+        shutil.copy2(old / CARD_FILE, new / kept)
+        if not is_current:
+            print(f"{old} has a new card; the one that you edited is now {kept}", file=sys.stderr)
 
 
 @contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
+def replacing(folder: Path, keep_old_as: Path | None = None) -> Iterator[Path]:
     """Yield an empty folder that takes the place of `folder` when the block ends without error."""
     check_replaceable(folder)
     folder = folder.resolve()
     new, old = (folder.with_name(f".{folder.name}.{role}") for role in ("new", "old"))
+    if old.exists() and not folder.exists():  # a kill came between the two renames below
+        old.rename(folder)
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir(parents=True)
     try:
         yield new
+        shutil.rmtree(old, ignore_errors=True)
         if folder.exists():
-            _keep_added_files(folder, new)
-            shutil.rmtree(old, ignore_errors=True)
+            _keep_users_work(folder, new)
             folder.rename(old)
         new.rename(folder)
+        if keep_old_as and old.exists() and not keep_old_as.exists():
+            keep_old_as.parent.mkdir(exist_ok=True)
+            shutil.move(old, keep_old_as)
+            print(f"The earlier {folder.name} is now {keep_old_as}", file=sys.stderr)
         shutil.rmtree(old, ignore_errors=True)
     finally:
         shutil.rmtree(new, ignore_errors=True)

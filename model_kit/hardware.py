@@ -47,6 +47,7 @@ class Hardware:
     def __str__(self) -> str:
         threads = torch.get_num_threads()
         name = f"{threads} CPU thread{'s' * (threads > 1)}" if self.device == "cpu" else self.device.upper()
+        name = torch.cuda.get_device_name() if self.device == "cuda" and torch.cuda.is_available() else name
         return f"{name}, {'bf16' if self.bf16 else 'fp32'}"
 
 

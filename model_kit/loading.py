@@ -2,13 +2,19 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from safetensors import SafetensorError
 from transformers.utils import cached_file
 
+from model_cards import RECORD_FILE, Record
 from syntax_trees import InputError
+
+Found = TypeVar("Found", bound=Record)
 
 
 @contextmanager
@@ -23,6 +29,14 @@ def loading(name: str) -> Iterator[None]:
         raise InputError(
             f"cannot load the model {name!r} ({cause}); give a folder or a Hub id with safetensors weights"
         ) from error
+
+
+def record_of(kind: type[Found], name: str, repo_type: str = "model") -> Found | None:
+    """The record in a folder or in a Hub repository, if scpg made it."""
+    if not Path(name).exists() and "/" in name:
+        with suppress(HfHubHTTPError, OSError, HFValidationError):
+            return kind.find(Path(hf_hub_download(name, RECORD_FILE, repo_type=repo_type)).parent)
+    return kind.find(Path(name))
 
 
 def public_name(model: str) -> str:

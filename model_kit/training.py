@@ -71,6 +71,17 @@ def trainer_arguments(settings: TrainingSettings, checkpoints: Path, seed: int) 
     }
 
 
+def use_one_gpu(arguments: Any) -> None:
+    """Without a launcher `Trainer` would spread over all GPUs, and multiply the batch by their number."""
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+
+
+def restore_forward(model: Any) -> None:
+    """Drop what was set in its place, such as the autocast that Accelerate wraps round it."""
+    for name in ("forward", "_original_forward"):
+        vars(model).pop(name, None)
+
+
 class _Progress(TrainerCallback):
     """Draws the bar, and keeps the training time across restarts."""
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from push_scripts.repositories import Repository, repositories_in
-from push_scripts.uploading import Hub
+from push_scripts.repositories import Repository, origin, repositories_in
+from push_scripts.uploading import Hub, HubError, Remote
 from push_scripts.whole_models import shipped_models, standing_alone
 from syntax_trees import InputError
 
@@ -34,7 +34,25 @@ def _chosen(folder: str | Path, shipped: bool, only: Collection[str]) -> list[Re
         found.setdefault(repository.name, repository)
     if unknown := set(only) - found.keys():
         raise InputError(f"nothing is called {min(unknown)!r}; choose from {', '.join(found)}")
+    sources = {origin(repository.fields) for repository in own if repository.record.kind == "dataset"}
+    if len(sources) > 1 and not only:
+        raise InputError(f"{folder} has datasets from {' and from '.join(sorted(sources))}; choose with --only")
     return [repository for name, repository in found.items() if not only or name in only]
+
+
+def _check_target(repo_id: str, ours: Repository, there: Remote, public: bool, replace: bool) -> None:
+    """Creating a repository that exists says nothing, and leaves its visibility as it is."""
+    if there.commits > 1 and not there.record:
+        raise HubError(f"{repo_id} exists and scpg did not write it; use another --namespace, or --only the others")
+    if not (there.is_private or public):
+        raise HubError(f"{repo_id} is public; add --public, or make it private on the Hub")
+    if there.record and origin(there.record) != origin(ours.fields) and not replace:
+        raise HubError(
+            f"{repo_id} was made from other data ({origin(there.record)}); add --replace, or --only the others"
+        )
+    has_others = there.commits > 2 or (there.record and there.record.get("fingerprint") != ours.record.fingerprint)
+    if public and there.is_private and has_others:
+        raise HubError(f"{repo_id} has earlier versions, which everyone would see too; make it public on the Hub first")
 
 
 def push(
@@ -45,13 +63,14 @@ def push(
     dry_run: bool = False,
     only: Collection[str] | str = (),
     shipped: bool = True,
+    replace: bool = False,
     token: str | None = None,
     report: Callable[[Pushed], None] = lambda pushed: None,
 ) -> list[Pushed]:
     """Upload each dataset, model and metric in `folder` to `namespace`, and the shipped models whose names are free.
 
     `folder` can also be one artefact, or "shipped" for those models alone. Everything is checked before the first
-    upload, and `report` is called after each. A dry run needs no token and calls no Hub.
+    upload, and `report` is called after each. A dry run needs no token.
     """
     repositories = _chosen(folder, shipped, [only] if isinstance(only, str) else only)
     ids = [f"{namespace}/{repository.name}" for repository in repositories]
@@ -64,7 +83,8 @@ def push(
     if hub := None if dry_run else Hub(token):
         hub.check_namespace(namespace)
         for repo_id, repository in zip(ids, repositories, strict=True):
-            hub.check_target(repo_id, repository.repo_type, public)
+            if there := hub.remote(repo_id, repository.repo_type):
+                _check_target(repo_id, repository, there, public, replace)
     done = []
     for repo_id, repository in zip(ids, repositories, strict=True):
         with standing_alone(repository) as ready:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from model_cards import CARD_FILE, RECORD_FILE, Record
 from model_cards.snippets import with_id
@@ -12,6 +13,11 @@ from syntax_trees import InputError
 _REPO_TYPES = {"dataset": "dataset", "model": "model", "metric": "space"}
 _SHOW_USAGE = (CARD_FILE, "index.html")
 _STAND_ALONE = ("dsmt-t5", "ckpara")
+
+
+def origin(fields: dict[str, Any]) -> str:
+    """What the artefact with this record was made from."""
+    return str(fields.get("source") or ", ".join(map(str, fields.get("corpora") or ())))
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,16 @@ class Repository:
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{self.folder / 'config.json'} is damaged; make the model again") from None
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Its whole record."""
+        return dict(json.loads((self.folder / RECORD_FILE).read_bytes()))
+
     def check(self) -> None:
+        if self.record.kind == "metric" and self.name != self.record.name:
+            raise InputError(
+                f"{self.folder}: `evaluate` finds a metric by its name; call the folder {self.record.name}"
+            )
         inside = self.folder.resolve()
         for name in (CARD_FILE, *self.record.files):
             if not (self.folder / name).resolve().is_relative_to(inside):

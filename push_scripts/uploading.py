@@ -4,9 +4,10 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from httpx2 import HTTPError
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
@@ -22,12 +23,20 @@ WAITS = (2, 8, 30)
 """Seconds before each further try. Within one try the client itself repeats some requests, up to five times."""
 LONGEST_WAIT = 300
 
-_MADE_BY_THE_HUB = {".gitattributes", "README.md", "index.html", "style.css"}
 _CURES = {
-    401: "the Hub refused the token; run `hf auth login` with a new one",
+    401: "the Hub refused the token; set a new one in HF_TOKEN, or else unset that and run `hf auth login`",
     403: "the token may not write there; use one with write access, or another --namespace",
     429: "the Hub's rate limit is reached; wait, then push again",
 }
+
+
+class Remote(NamedTuple):
+    is_private: bool
+    files: set[str]
+    record: dict[str, Any]
+    """Empty if scpg did not write it."""
+    commits: int
+    """The Hub makes the first."""
 
 
 class HubError(InputError):
@@ -54,7 +63,9 @@ def _wait(error: BaseException, planned: float) -> float | None:
         return wait if (status in (408, 429) or status >= 500) and wait <= LONGEST_WAIT else None
     # The client reads some error pages as JSON before it looks at their status.
     passing = (HTTPError, ConnectionError, TimeoutError, RuntimeError, json.JSONDecodeError)
-    return planned if isinstance(error, passing) and not isinstance(error, OfflineModeIsEnabled) else None
+    causes = list(_causes(error))
+    is_lasting = any(isinstance(cause, OfflineModeIsEnabled | PermissionError) for cause in causes)
+    return planned if any(isinstance(cause, passing) for cause in causes) and not is_lasting else None
 
 
 class Hub:
@@ -72,11 +83,10 @@ class Hub:
         if isinstance(error, OfflineModeIsEnabled):
             return "the client is offline; unset HF_HUB_OFFLINE"
         refusal = _refusal(error)
-        if refusal and (status := refusal.response.status_code) in _CURES:
-            return _CURES[status]
         if refusal:
-            said = refusal.server_message or refusal.response.reason_phrase
-            reason = f"the Hub answered {status} ({said}); {'push again later' if status >= 500 else 'mend that'}"
+            status, said = refusal.response.status_code, refusal.server_message or refusal.response.reason_phrase
+            cure = f"the Hub answered {status}; {'push again later' if status >= 500 else 'mend what it names'}"
+            reason = f"{_CURES.get(status, cure)} ({said})"
         elif _wait(error, 0) is None:
             reason = str(error)
         else:
@@ -103,26 +113,21 @@ class Hub:
         if namespace.lower() not in map(str.lower, own):
             raise HubError(f"the token's owner is no member of {namespace}; choose --namespace from {', '.join(own)}")
 
-    def _state(self, repo_id: str, repo_type: str) -> tuple[bool, set[str]] | None:
-        """Whether it is private, and its files."""
+    def _remote(self, repo_id: str, repo_type: str) -> Remote | None:
         try:
-            info = self.api.repo_info(repo_id, repo_type=repo_type)
+            info: Any = self.api.repo_info(repo_id, repo_type=repo_type)
         except RepositoryNotFoundError:
             return None
-        return bool(info.private), {file.rfilename for file in info.siblings or ()}
+        files, record = {file.rfilename for file in info.siblings or ()}, {}
+        if RECORD_FILE in files:
+            with TemporaryDirectory() as scratch:
+                path = self.api.hf_hub_download(repo_id, RECORD_FILE, repo_type=repo_type, cache_dir=scratch)
+                with suppress(ValueError, TypeError):
+                    record = dict(json.loads(Path(path).read_bytes()))
+        return Remote(bool(info.private), files, record, len(self.api.list_repo_commits(repo_id, repo_type=repo_type)))
 
-    def check_target(self, repo_id: str, repo_type: str, public: bool) -> None:
-        """Creating a repository leaves the visibility of one that exists as it is, so look first."""
-        is_private, files = self._trying(repo_id, lambda: self._state(repo_id, repo_type)) or (True, set())
-        if RECORD_FILE not in files and files - _MADE_BY_THE_HUB:
-            raise HubError(f"{repo_id} exists and scpg did not write it; use another --namespace, or --only the others")
-        if not (is_private or public):
-            raise HubError(f"{repo_id} is public; add --public, or make it private on the Hub")
-
-    def _earlier_files(self, repo_id: str, repo_type: str) -> set[str]:
-        with TemporaryDirectory() as scratch:
-            path = self.api.hf_hub_download(repo_id, RECORD_FILE, repo_type=repo_type, cache_dir=scratch)
-            return set(json.loads(Path(path).read_bytes()).get("files", ()))
+    def remote(self, repo_id: str, repo_type: str) -> Remote | None:
+        return self._trying(repo_id, lambda: self._remote(repo_id, repo_type))
 
     def upload(self, repo_id: str, repo_type: str, files: Mapping[str, Path | bytes], public: bool) -> str:
         """Return the repository's URL. What an earlier push wrote and this one lacks is deleted; other files stay.
@@ -133,14 +138,14 @@ class Hub:
         def attempt() -> str:
             sdk = "static" if repo_type == "space" else None
             url = self.api.create_repo(repo_id, repo_type=repo_type, private=not public, exist_ok=True, space_sdk=sdk)
-            is_private, there = self._state(repo_id, repo_type) or (not public, set())
-            ours = self._earlier_files(repo_id, repo_type) & there if RECORD_FILE in there else set()
+            there = self._remote(repo_id, repo_type)
+            ours = there.files.intersection(there.record.get("files", ())) if there else set()
             additions = [CommitOperationAdd(name, content) for name, content in files.items()]
             deletions = [CommitOperationDelete(name, is_folder=False) for name in sorted(ours - files.keys())]
             self.api.create_commit(
                 repo_id, [*additions, *deletions], commit_message="Upload with scpg", repo_type=repo_type
             )
-            if public and is_private:
+            if public and there and there.is_private:
                 self.api.update_repo_settings(repo_id, private=False, repo_type=repo_type)
             return str(url)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from syntax_parsers.base import Parse, Parser, ParserError, load_once
 from syntax_trees import DependencyTree, phrase_spans, read_tree, tree_from_spans
+from syntax_trees.errors import missing_extra
 
 _BATCH = 1000
 
@@ -36,7 +37,7 @@ class StanzaParser(Parser):
             import stanza
             from stanza.resources.common import DEFAULT_MODEL_DIR
         except ImportError as error:
-            raise ParserError('Stanza is not installed; in the scpg folder, run: pip install ".[stanza]"') from error
+            raise ParserError(missing_extra("Stanza", "stanza")) from error
         self.folder = folder = folder or DEFAULT_MODEL_DIR
         try:
             self.pipeline = stanza.Pipeline(

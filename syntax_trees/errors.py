@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class TreeError(InputError):
     """A bracketed or CoNLL-U tree is malformed."""
+
+
+def missing_extra(what: str, extra: str) -> str:
+    return f"{what} needs an extra; run: pip install '.[{extra}]', with scpg's folder or wheel in place of the dot"

@@ -22,6 +22,7 @@ _ROUTES = [
     ("PUT", "/lfs/(?P<oid>.+)", "store"),
     ("POST", rf"{_API}/preupload/main", "preupload"),
     ("POST", rf"{_API}/commit/main", "commit"),
+    ("GET", rf"{_API}/commits/main", "history"),
     ("PUT", rf"{_API}/settings", "settings"),
     ("GET", rf"{_API}/tree/[^/]+/?(?P<folder>.*)", "tree"),
     ("GET", rf"{_API}(?:/revision/[^/]+)?", "info"),
@@ -146,6 +147,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self.repo.files[value["path"]] = content
         self.repo.commits += 1
         return _answer({"commitOid": self.repo.sha, "commitUrl": f"{self.server.url}/{self.repo_id}/commit/1"})
+
+    def _history(self):
+        commit = {"id": self.repo.sha, "authors": [], "date": "2026-01-01T00:00:00.000Z", "title": "", "message": ""}
+        return _answer([commit] * (1 + self.repo.commits))
 
     def _info(self):
         siblings = [{"rfilename": path} for path in self.repo.files]

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import re
 from contextlib import suppress
 from random import Random
 
@@ -81,3 +82,17 @@ def test_damaged_files(tmp_path, name):
         for read in READERS.values():
             with suppress(InputError):
                 read(path)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FILES["a.parquet"].replace(b"source", b"sour\xbde"),
+        re.sub(rb"(PK\x01\x02.{6})\x08", rb"\1c", FILES["a.xlsx"], flags=re.DOTALL),
+    ],
+    ids=["a Parquet column's name is no UTF-8", "a workbook is packed by an unknown method"],
+)
+def test_what_longer_fuzzing_found(tmp_path, content):
+    (tmp_path / "pairs").write_bytes(content)
+    with pytest.raises(InputError, match="is damaged"):
+        read_corpus(tmp_path / "pairs")

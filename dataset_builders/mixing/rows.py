@@ -62,7 +62,7 @@ def _pairs(ingredient: Ingredient, entries: Iterable[tuple[str, ...]]) -> Pairs:
         return (
             _LEAST_WORDS <= _size(target) <= min(ingredient.max_words, _size(source) + ingredient.max_growth)
             and _size(source) <= 1.5 * ingredient.max_words
-            and len(a & b) <= ingredient.max_overlap * len(a | b)
+            and len(a & b) <= ingredient.max_jaccard * len(a | b)
         )
 
     directed = (pair for entry in entries for pair in permutations(entry, 2))

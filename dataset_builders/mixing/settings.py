@@ -44,5 +44,5 @@ class Ingredient(Settings):
     """Of a target. A source may have half as many more."""
     max_growth: int = Field(5, ge=0)
     """How many words a target may have more than its source. Adding many teaches the model to invent."""
-    max_overlap: float = Field(0.8, gt=0, le=1)
+    max_jaccard: float = Field(0.8, gt=0, le=1)
     """The highest Jaccard index of a pair's words. Near copies teach little."""

@@ -30,7 +30,8 @@ def _quiet_libraries() -> None:
     """Leave stderr to our own progress bars, unless the user asks for more."""
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if sys.argv[1:2] != ["push"] or "--dry-run" in sys.argv:
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
 def _fail(message: str) -> int:

@@ -61,10 +61,10 @@ def score(
 
     from scpg.scoring import page, tables
     from scpg.scoring.comparison import compare
-    from scpg.scoring.measuring import Options
+    from scpg.scoring.measuring import ScoringOptions
     from syntax_parsers import load_parser
 
-    options = Options(protocol, load_parser(parser) if syntax else None, pretokenized, meteor, bertscore)
+    options = ScoringOptions(protocol, load_parser(parser) if syntax else None, pretokenized, meteor, bertscore)
     comparison = compare(systems, benchmark, options, copy, bootstrap, seed)
     shown, notes = tables.tables_of(comparison, slices), [*comparison.notes, comparison.signature]
     writers = {

@@ -44,7 +44,8 @@ def _work_in(context: typer.Context, out: Path) -> None:
 
 def _corpus(
     data: str | None,
-    columns: Sequence[str] | str | None,
+    column: str | None,
+    columns: Sequence[str] | None,
     label: str | None,
     targets: list[str] | None,
     validation: str | None,
@@ -54,11 +55,13 @@ def _corpus(
     from corpus_files import read_corpus
     from scpg.sample import sample_corpus
 
-    if data is None and (columns or targets):
+    if columns and column:
+        raise InputError("give --columns for pairs or --column for single sentences, not both")
+    if data is None and (column or columns or targets):
         raise InputError("--columns and --targets describe your own file; give it as the first argument")
     return read_corpus(
         sample_corpus() if data is None else data,
-        columns,
+        columns or column,
         label=label,
         targets=targets or (),
         validation=validation,
@@ -70,6 +73,7 @@ def _corpus(
 def run(
     context: typer.Context,
     pairs: Annotated[str | None, Argument(help=f"Paraphrase pairs: {_WHERE} Default: the sample.")] = None,
+    column: Column = None,
     recipe: RecipeName = "quick",
     out: Out = Path("dsmt"),
     parser: ParserName = "builtin",
@@ -85,17 +89,16 @@ def run(
     seed: Seed = 0,
 ) -> None:
     """Parse, build, train, score and export. Run it again to resume."""
-    corpus = _corpus(pairs, columns, label, targets, validation, test)
+    corpus = _corpus(pairs, column, columns, label, targets, validation, test)
     _work_in(context, out)
 
-    from ckpara_model.loading import CKPARA
+    from ckpara_model.names import CKPARA
     from dataset_builders import DEPENDENCIES, TRIPLETS, build_datasets
     from dsmt_t5.names import SCPG_MODEL
     from model_kit.team import Team
-    from push_scripts import export_metrics
     from scpg.cli import report
     from scpg.recipes import load_recipe
-    from scpg.steps import train_ckpara_models, train_scpg, train_stage
+    from scpg.steps import run_recipe
     from syntax_parsers import load_parser
 
     settings, team = load_recipe(recipe, overrides or ()), Team()
@@ -105,16 +108,9 @@ def run(
     judge = load_parser(parser)
     built = build_datasets(corpus, judge, out, settings.data, pretokenized, seed, num_proc, cache, settings.datasets)
     team.first(lambda: report.print_datasets(built, out))
-    team.first(lambda: export_metrics(out))
-    for stage in settings.stages:
-        team.first(partial(report.print_model, train_stage(stage, str(out), out, getattr(settings, stage), seed), out))
-    if has_t5 := "scpg" in settings.models:
-        team.first(partial(report.print_model, train_scpg(str(out), out, settings.scpg, judge, seed), out))
-    for finished in (
-        train_ckpara_models(str(out), out, settings.ckpara, judge, seed) if CKPARA in settings.models else ()
-    ):
+    for finished in run_recipe(settings, out, judge, seed):
         team.first(partial(report.print_model, finished, out))
-    dataset, model = (TRIPLETS, SCPG_MODEL) if has_t5 else (DEPENDENCIES, CKPARA)
+    dataset, model = (TRIPLETS, SCPG_MODEL) if "scpg" in settings.models else (DEPENDENCIES, CKPARA)
     team.first(lambda: report.print_loading_calls(out / dataset, out / model))
 
 
@@ -169,9 +165,7 @@ def build(
 
     They are scpg-pairs, scpg-triplets, pretraining-tasks and dependency-sentences.
     """
-    if columns and column:
-        raise InputError("give --columns for pairs or --column for single sentences, not both")
-    corpus = _corpus(data, columns or column, label, targets, validation, test)
+    corpus = _corpus(data, column, columns, label, targets, validation, test)
     _work_in(context, out)
 
     from dataset_builders import build_datasets

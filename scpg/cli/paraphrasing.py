@@ -99,7 +99,9 @@ def paraphrase(
         print(json.dumps([result.as_dict() for result in results], ensure_ascii=False))
         return
     for number, result in enumerate(results, 1):
-        print("\n" * (number > 1 and "\n" in result.text) + printable(result.text, layout=True), flush=True)
+        if number > 1 and "\n" in result.text:
+            print()
+        print(printable(result.text, layout=True), flush=True)
         if result.flags:
             print(f"scpg: result {number} {'; '.join(FLAG_TEXTS[flag] for flag in result.flags)}", file=sys.stderr)
     if not results:

@@ -1,7 +1,6 @@
 """The output formats of `scpg parse`. Each gives one entry for each input line, blank lines too."""
 
-import json
-
+from corpus_files.writing import json_line
 from syntax_parsers import Parse
 
 
@@ -15,9 +14,7 @@ def conllu(number: int, text: str, parse: Parse) -> str:
 
 
 def jsonl(number: int, text: str, parse: Parse) -> str:
-    line = json.dumps({"text": text, "tree": str(parse.tree), **vars(parse.dependencies)}, ensure_ascii=False)
-    # Some readers end a line at these three.
-    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+    return json_line({"text": text, "tree": str(parse.tree), **vars(parse.dependencies)}).removesuffix("\n")
 
 
 FORMATS = {"brackets": brackets, "conllu": conllu, "jsonl": jsonl}

@@ -28,12 +28,20 @@ def push(
     dry_run: Annotated[bool, Option("--dry-run", help="List the files and their sizes, and upload nothing.")] = False,
     only: Annotated[list[str] | None, Option(metavar="NAME", help="Upload only this one. Repeatable.")] = None,
     no_shipped: Annotated[bool, Option("--no-shipped", help="Leave out the models that ship with scpg.")] = False,
+    replace: Annotated[bool, Option("--replace", help="Overwrite repositories made from other data.")] = False,
 ) -> None:
     """Upload a run's datasets, models and metrics to the Hub. Run it again after a failure."""
     import push_scripts
 
     done = push_scripts.push(
-        folder, namespace, public=public, dry_run=dry_run, only=only or (), shipped=not no_shipped, report=_print
+        folder,
+        namespace,
+        public=public,
+        dry_run=dry_run,
+        only=only or (),
+        shipped=not no_shipped,
+        replace=replace,
+        report=_print,
     )
     verb = "Would upload" if dry_run else "Uploaded"
     print(f"{verb} {len(done)} {'public' if public else 'private'} repositor{'y' if len(done) == 1 else 'ies'}.")

@@ -4,6 +4,7 @@ import importlib.util
 from typing import TYPE_CHECKING
 
 from syntax_trees import InputError
+from syntax_trees.errors import missing_extra
 
 if TYPE_CHECKING:
     from scpg.paraphrasing.writers import EngineName
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 def serve(model: str, parser: str, engine: "EngineName", port: int | None) -> None:
     if importlib.util.find_spec("gradio") is None:
-        raise InputError("the page needs Gradio; in the project's folder, run: pip install '.[demo]'")
+        raise InputError(missing_extra("the page", "demo"))
 
     from scpg.demo.page import launch
     from scpg.paraphrasing.paraphraser import Paraphraser

@@ -12,7 +12,7 @@ from scpg.paraphrasing.ranking import Aim, Draft, add_consensus, aim_at, in_turn
 from scpg.paraphrasing.results import Flag, Paraphrase
 from scpg.paraphrasing.sentences import Sentence
 from scpg.paraphrasing.shapes import fitting_shapes, named_shape
-from scpg.paraphrasing.writers import Job, Writer
+from scpg.paraphrasing.writers import Order, Writer
 from syntax_parsers import MAX_WORDS, Parse, Parser, ParserError, split_words
 from syntax_trees import InputError
 from syntax_trees.outlines import outline
@@ -39,7 +39,7 @@ class Attempt:
     task: Task
     sentence: Sentence
     aim: Aim
-    job: Job
+    order: Order
 
 
 class Chooser:
@@ -60,7 +60,8 @@ class Chooser:
         fitting = fitting_shapes(self._parse([task.sentence.plain])[task.sentence.plain])
         fitting = fitting or ([] if self.writer.chooses_shapes else [named_shape("statement")])
         named = [Shape(shape.name, shape.written(self.options.pretokenized)) for shape in fitting]
-        return [_ANY_SHAPE] * self.writer.chooses_shapes + named[: max(task.n, _LEAST_CHOSEN_SHAPES)]
+        named = named[: max(task.n, _LEAST_CHOSEN_SHAPES)]
+        return [_ANY_SHAPE, *named] if self.writer.chooses_shapes else named
 
     def _aim(self, tasks: Sequence[Task]) -> None:
         rank = self.options.rank
@@ -78,7 +79,7 @@ class Chooser:
         return Source(sentence.plain, list(zip(arcs.tokens, arcs.tags, strict=True)) if arcs else ())
 
     def _write(self, attempts: Sequence[Attempt], prompts: Sequence[Any], beams: int) -> None:
-        written = self.writer.write([attempt.job for attempt in attempts], prompts, beams) if attempts else []
+        written = self.writer.write([attempt.order for attempt in attempts], prompts, beams) if attempts else []
         for attempt, candidates in zip(attempts, written, strict=True):
             sentence, form = attempt.sentence, attempt.aim.shape.form
             source = self._source(attempt.task, sentence)
@@ -86,22 +87,25 @@ class Chooser:
                 lost = sentence.shield.lost(plain)
                 if plain and not any(hidden.must_stay for hidden in lost):
                     flags = source.flags(plain, form if isinstance(form, str) else "")
-                    flags += [Flag.NAME] * (bool(lost) and Flag.NAME not in flags) + [Flag.CUT] * is_cut
+                    if lost and Flag.NAME not in flags:
+                        flags.append(Flag.NAME)
+                    if is_cut:
+                        flags.append(Flag.CUT)
                     figures = (log_probability, source.meaning(plain), flags)
                     attempt.task.drafts.append(Draft(plain, sentence.restore(plain), attempt.aim, *figures))
 
     def _first_round(self, tasks: Sequence[Task], beams: int) -> None:
         attempts, prompts = list[Attempt](), list[Any]()
         for task in tasks:
-            jobs = [Job(task.sentence.plain, aim.shape.form, self.options.pretokenized) for aim in task.aims]
+            orders = [Order(task.sentence.plain, aim.shape.form, self.options.pretokenized) for aim in task.aims]
             try:
-                prompts += [self.writer.prompt(job) for job in jobs]
+                prompts += [self.writer.prompt(order) for order in orders]
             except ParserError:  # no fault of this row
                 raise
             except InputError as error:
                 task.error = error
             else:
-                attempts += [Attempt(task, task.sentence, *each) for each in zip(task.aims, jobs, strict=True)]
+                attempts += [Attempt(task, task.sentence, *each) for each in zip(task.aims, orders, strict=True)]
         self._write(attempts, prompts, beams)
 
     def _second_tries(self, task: Task) -> Iterable[Attempt]:
@@ -117,13 +121,13 @@ class Chooser:
             elif aim.outline and aim.template and self.writer.takes_templates:
                 form = aim.template
             if (sentence.plain, form) != (task.sentence.plain, aim.shape.form):
-                yield Attempt(task, sentence, aim, Job(sentence.plain, form, sentence.pretokenized))
+                yield Attempt(task, sentence, aim, Order(sentence.plain, form, sentence.pretokenized))
 
     def _second_round(self, tasks: Sequence[Task], beams: int) -> None:
         attempts, prompts = list[Attempt](), list[Any]()
         for attempt in (attempt for task in tasks for attempt in self._second_tries(task)):
             with suppress(InputError):
-                prompts.append(self.writer.prompt(attempt.job))
+                prompts.append(self.writer.prompt(attempt.order))
                 attempts.append(attempt)
         self._write(attempts, prompts, beams)
 

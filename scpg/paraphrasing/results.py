@@ -34,7 +34,7 @@ class Paraphrase:
     log_probability: float
     """The model's, for each token."""
     ted: int | None = None
-    """Tree edits from its shape to `template`. Without ranking nothing is parsed, and it is `None`."""
+    """Tree edits from its shape to `template`. Without ranking it is not parsed, and it is `None`."""
     meaning: float = 1.0
     """From 0 to 1: how well its words and the source's account for each other."""
     flags: tuple[Flag, ...] = ()

@@ -8,21 +8,22 @@ from typing import Any, Literal, NamedTuple, Protocol
 from transformers import PreTrainedConfig
 
 from dsmt_t5.engines import Engine, TorchEngine
-from dsmt_t5.generation import Candidate, Request, Search, unwritable
+from dsmt_t5.generation import Candidate, PromptRequest, Search, unwritable
 from dsmt_t5.loading import load_model
 from dsmt_t5.names import SCPG_MODEL, model_folder
 from model_kit.hardware import pick_hardware
 from model_kit.loading import loading
 from syntax_parsers import Parser
 from syntax_trees import DependencyTree, InputError, Tree
+from syntax_trees.errors import missing_extra
 
 EngineName = Literal["auto", "ctranslate2", "torch"]
 
-CKPARA = "ckpara"
+CKPARA = "ckpara"  # `ckpara_model` is imported only when it is asked for
 SHIPPED_MODELS = (SCPG_MODEL, CKPARA)
 
 
-class Job(NamedTuple):
+class Order(NamedTuple):
     source: str
     form: str | Tree | DependencyTree
     pretokenized: bool
@@ -39,11 +40,11 @@ class Writer(Protocol):
 
     def cannot_write(self, text: str) -> bool: ...
 
-    def prompt(self, job: Job) -> Any:
-        """What `write` takes. A job that it cannot do is an `InputError`."""
+    def prompt(self, order: Order) -> Any:
+        """What `write` takes. An order that it cannot do is an `InputError`."""
 
-    def write(self, jobs: Sequence[Job], prompts: Sequence[Any], beams: int) -> list[list[Candidate]]:
-        """The jobs are all `pretokenized`, or none is."""
+    def write(self, orders: Sequence[Order], prompts: Sequence[Any], beams: int) -> list[list[Candidate]]:
+        """The orders are all `pretokenized`, or none is."""
 
 
 class T5Writer:
@@ -61,13 +62,15 @@ class T5Writer:
     def cannot_write(self, text: str) -> bool:
         return bool(unwritable(text, self.engine.tokenizer))
 
-    def prompt(self, job: Job) -> list[int]:
-        if isinstance(job.form, DependencyTree):
+    def prompt(self, order: Order) -> list[int]:
+        if isinstance(order.form, DependencyTree):
             raise InputError("a CoNLL-U template is for --model ckpara; give this model a bracketed tree")
-        return self._search(job.pretokenized).encode([Request(job.source, job.form, where="the sentence")])[0]
+        return self._search(order.pretokenized).encode([PromptRequest(order.source, order.form, where="the sentence")])[
+            0
+        ]
 
-    def write(self, jobs: Sequence[Job], prompts: Sequence[list[int]], beams: int) -> list[list[Candidate]]:
-        return self._search(jobs[0].pretokenized).decode([job.source for job in jobs], prompts, beams)
+    def write(self, orders: Sequence[Order], prompts: Sequence[list[int]], beams: int) -> list[list[Candidate]]:
+        return self._search(orders[0].pretokenized).decode([order.source for order in orders], prompts, beams)
 
 
 def _engine(model: str, name: EngineName) -> Engine:
@@ -75,7 +78,7 @@ def _engine(model: str, name: EngineName) -> Engine:
         raise InputError(f"unknown engine {name!r}; choose from auto, ctranslate2, torch")
     is_installed = importlib.util.find_spec("ctranslate2") is not None
     if name == "ctranslate2" and not is_installed:
-        raise InputError("that engine needs CTranslate2; in the project's folder, run: pip install '.[fast]'")
+        raise InputError(missing_extra("CTranslate2", "fast"))
     if name == "ctranslate2" or (name == "auto" and is_installed and pick_hardware().device != "cuda"):
         from dsmt_t5.ctranslate import CTranslateEngine
 
@@ -89,7 +92,7 @@ def _engine(model: str, name: EngineName) -> Engine:
 
 def folder_of(model: str) -> Path:
     if model == CKPARA:
-        from ckpara_model.loading import SHIPPED_FOLDER
+        from ckpara_model.names import SHIPPED_FOLDER
 
         return SHIPPED_FOLDER
     return model_folder(model)
@@ -119,4 +122,8 @@ def writer_of(network: Any, tokenizer: Any, parser: Parser) -> Writer:
 
 
 def load_writer(model: str, engine: EngineName, parser: Parser) -> Writer:
-    return writer_of(*load_any(model), parser) if is_ckpara(model) else T5Writer(_engine(model, engine), parser)
+    if not is_ckpara(model):
+        return T5Writer(_engine(model, engine), parser)
+    if engine not in ("auto", "torch"):
+        raise InputError(f"CKPara has no engine {engine!r}; choose auto or torch")
+    return writer_of(*load_any(model), parser)

@@ -11,6 +11,7 @@ from ckpara_model.settings import CKParaSettings, SentenceSource
 from dataset_builders import DEPENDENCIES, PAIRS, PRETRAINING, TRIPLETS, DataSettings
 from dataset_builders.mixing import Ingredient, PromptShares
 from dsmt_t5.settings import PretrainingSettings, ScpgSettings
+from model_cards import FORMAT_VERSION
 from model_kit.settings import Settings
 from syntax_parsers.builtin.settings import ParserSettings
 from syntax_trees import InputError
@@ -83,6 +84,8 @@ def _fields(name: str, folder: Path = Path(), children: tuple[Path, ...] = ()) -
     own = _yaml(read_text(path), name) or {}
     if not isinstance(own, dict):
         raise InputError(f"{name}: the recipe must have sections such as `scpg:`, each with its settings")
+    if isinstance(version := own.get("format_version"), int) and version > FORMAT_VERSION:
+        raise InputError(f"{name} has format {version}, and this scpg reads up to {FORMAT_VERSION}; upgrade scpg")
     parent = own.pop("extends", None)
     fields = _fields(str(parent), path.parent, (*children, path.resolve())) if parent else Recipe().model_dump()
     for key, value in own.items():
@@ -91,9 +94,13 @@ def _fields(name: str, folder: Path = Path(), children: tuple[Path, ...] = ()) -
     return _validate(fields, name).model_dump()
 
 
-def load_recipe(name: str = "quick", overrides: Sequence[str] = (), section: str = "scpg") -> Recipe:
-    """Load a shipped recipe or a file. An override is `section.key=value`, or `key=value` for `section`."""
+def load_recipe(name: str = "quick", overrides: Sequence[str] = (), section: str = "") -> Recipe:
+    """Load a shipped recipe or a file. An override is `section.key=value`, or `key=value` for `section`.
+
+    By default that is the section of the recipe's first model.
+    """
     fields = _fields(name)
+    section = section or fields["models"][0]
     for override in overrides:
         key, equals, value = override.partition("=")
         within, _, setting = key.strip().rpartition(".")

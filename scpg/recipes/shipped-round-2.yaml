@@ -21,7 +21,7 @@ scpg:
       examples: 95000
       exemplars: alike
       max_growth: 6
-      max_overlap: 1
+      max_jaccard: 1
       shares: &as_users_ask
         {free_share: 0.03, exemplar_share: 0.65, mined_template_share: 0.3, other_height_share: 0.5, odd_word_share: 0.08}
     - {<<: *everyday, examples: 15000, exemplars: nearest, shares: null, parser: corenlp, lower_case: true}
@@ -33,7 +33,7 @@ scpg:
       pretokenized: true
     - {<<: *paranmt, kind: rebuilt, examples: 3000}
     - {files: [parabank2], examples: 9000, parser: corenlp, lower_case: true}
-    - {files: [asset], examples: 2000, max_words: 22, max_overlap: 0.9}
+    - {files: [asset], examples: 2000, max_words: 22, max_jaccard: 0.9}
     - &plain
       files: [ud-ewt/en_ewt-ud-train.conllu.gz, gum/dep.train.conllu.gz, masc/masc1.mrg.gz, parabank2]
       kind: rewrites

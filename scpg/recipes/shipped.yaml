@@ -63,12 +63,12 @@ scpg:
       credit: ASSET (Alva-Manchego et al. 2020), CC BY-NC 4.0.
       examples: 3000
       max_words: 22
-      max_overlap: 0.9
+      max_jaccard: 0.9
     - files: [paws-wiki]
       credit: PAWS-Wiki (Zhang, Baldridge and He 2019); licence not stated in the copy used.
       examples: 3000
       max_words: 22
-      max_overlap: 1
+      max_jaccard: 1
     - &plain
       files: [ud-ewt/en_ewt-ud-train.conllu.gz, gum/dep.train.conllu.gz, masc/masc1.mrg.gz, parabank2]
       credit: >-

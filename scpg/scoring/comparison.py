@@ -11,7 +11,7 @@ from evaluate_metrics.significance import interval, paired_p_value, resample, se
 from model_cards.metadata import BASELINE_ROW
 from scpg import __version__
 from scpg.scoring.inputs import Benchmark, Systems
-from scpg.scoring.measuring import LOWER_IS_BETTER, Measured, Options, measure
+from scpg.scoring.measuring import LOWER_IS_BETTER, Measured, ScoringOptions, measure
 from syntax_trees import InputError
 
 COPY = BASELINE_ROW
@@ -84,7 +84,7 @@ def _cells(
     return cells
 
 
-def _notes(empty: dict[str, int], measured: Measured, options: Options) -> list[str]:
+def _notes(empty: dict[str, int], measured: Measured, options: ScoringOptions) -> list[str]:
     notes = [f"{name}: {count} predictions were blank or too long to parse." for name, count in empty.items() if count]
     notes += [f"{metric} was skipped: {reason}" for metric, reason in measured.skipped.items()]
     parser = options.parser.signature if options.parser and measured.parses else None
@@ -96,13 +96,13 @@ def _notes(empty: dict[str, int], measured: Measured, options: Options) -> list[
 def compare(
     systems: Systems,
     benchmark: Benchmark,
-    options: Options | None = None,
+    options: ScoringOptions | None = None,
     copy: bool = True,
     samples: int = 1000,
     seed: int = 0,
 ) -> Comparison:
     """Score every run. With sources, `copy` adds copying as a last system. `samples=0` skips the bootstrap."""
-    options = options or Options()
+    options = options or ScoringOptions()
     if copy and benchmark.sources:
         systems = {**systems, COPY: systems.get(COPY, [benchmark.sources])}
     runs = [run for system in systems.values() for run in system]

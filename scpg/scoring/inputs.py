@@ -50,7 +50,9 @@ def _read_predictions(file: str) -> tuple[_Column, dict[str, _Column]]:
         for role, rows in found.items()
         if rows and (all(rows) if role in ("exemplars", "templates") else any(rows))
     }
-    return _Column(file, columns.read(_PREDICTION_NAMES, allow_null=False)), carried
+    # `scpg paraphrase` writes null for a row that failed. Anywhere else a null is more likely a mistake.
+    is_ours = any(row.record and "candidates" in row.record for table in columns.tables for row in table.sample)
+    return _Column(file, columns.read(_PREDICTION_NAMES, allow_null=is_ours)), carried
 
 
 def _read(file: str, role: str) -> _Column:

@@ -21,7 +21,7 @@ LOWER_IS_BETTER = frozenset({"self_bleu", "ted_r", "ted_e"})
 
 
 @dataclass(frozen=True)
-class Options:
+class ScoringOptions:
     protocol: str = "standard"
     parser: Parser | None = None
     """Without one there are no syntax scores."""
@@ -106,7 +106,7 @@ def _in_one_call(
     return [score.select(range(start, start + len(against))) for start in range(0, len(score), len(against))]
 
 
-def _skipped(benchmark: Benchmark, options: Options) -> dict[str, str]:
+def _skipped(benchmark: Benchmark, options: ScoringOptions) -> dict[str, str]:
     """Why the opt-in metrics do not run. One that was asked for and cannot run is an error."""
     no_meteor = why_meteor_cannot_run() if benchmark.references else "METEOR needs --references"
     if options.meteor and no_meteor:
@@ -123,7 +123,7 @@ def _skipped(benchmark: Benchmark, options: Options) -> dict[str, str]:
     return skipped
 
 
-def measure(runs: list[list[str]], benchmark: Benchmark, options: Options) -> Measured:
+def measure(runs: list[list[str]], benchmark: Benchmark, options: ScoringOptions) -> Measured:
     skipped = _skipped(benchmark, options)
     scores = [_overlap_scores(run, benchmark, options.protocol) for run in runs]
     parses = {}

@@ -13,6 +13,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
 
+from model_cards import FORMAT_VERSION
 from model_cards.markdown import markdown_table, markdown_text
 from scpg.scoring.comparison import Cell, Comparison
 from scpg.scoring.measuring import METRICS
@@ -116,5 +117,5 @@ def as_json(comparison: Comparison) -> str:
     return to_json(
         {name: first[name].value if name in first else None for name in METRICS}
         | {"signature": comparison.signature, "rows": comparison.rows, "skipped": comparison.measured.skipped}
-        | {"systems": systems, "format_version": 1}
+        | {"systems": systems, "format_version": FORMAT_VERSION}
     )

@@ -4,5 +4,6 @@ from scpg.steps.ckpara import train_ckpara_models
 from scpg.steps.fine_tuning import OUTPUTS_FILE, train_scpg
 from scpg.steps.job import Finished
 from scpg.steps.pretraining import train_stage
+from scpg.steps.run import run_recipe
 
-__all__ = ["OUTPUTS_FILE", "Finished", "train_ckpara_models", "train_scpg", "train_stage"]
+__all__ = ["OUTPUTS_FILE", "Finished", "run_recipe", "train_ckpara_models", "train_scpg", "train_stage"]

@@ -6,18 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from ckpara_model.generation import beam_search
-from ckpara_model.loading import CKPARA, load_knowledge, load_model, model_folder, save_model
+from ckpara_model.loading import load_knowledge, load_model, save_model
+from ckpara_model.names import CKPARA, model_folder
 from ckpara_model.settings import CKParaSettings
 from ckpara_model.training import Material, TrainedCKPara, train_ckpara
 from dataset_builders.parsed import CACHE_FOLDER
 from model_kit.loading import public_name
-from model_kit.workplace import claim
-from scpg.scoring.comparison import compare
-from scpg.scoring.inputs import Benchmark
-from scpg.scoring.measuring import Options
+from scpg.scoring.measuring import ScoringOptions
 from scpg.steps import card_texts
 from scpg.steps.ckpara_data import Data, Pairs, read_data
-from scpg.steps.job import Finished, Job, Rows, read_outputs, write_outputs
+from scpg.steps.job import Finished, Job
+from scpg.steps.outputs import Rows, card_scores, write_outputs
 from syntax_parsers import Parser
 
 REPORTED = ("uas", "las", "ssm", "bleu", "self_bleu")
@@ -36,18 +35,6 @@ def outputs_of(model: Any, tokenizer: Any, pairs: Pairs, parser: Parser) -> Rows
     ]
 
 
-def _scores(rows: Rows, parser: Parser) -> dict[str, Any]:
-    """A model record's `scores` and `signature`."""
-    if not rows:
-        return {"scores": {}}
-    benchmark = Benchmark([[row["target"]] for row in rows], [row["source"] for row in rows])
-    systems = {"model": [[row["paraphrase"] for row in rows]]}
-    comparison = compare(systems, benchmark, Options("published", parser, True, meteor=False), samples=0)
-    scores = {name: {key: round(cells[key].value, 2) for key in REPORTED} for name, cells in comparison.cells.items()}
-    is_rebuilding = all(row["source"] == row["target"] for row in rows)
-    return {"scores": scores, "signature": comparison.signature + " Each sentence is its own source." * is_rebuilding}
-
-
 def _content_hash(material: Material) -> str:
     digest = hashlib.sha256()
     for part in vars(material).values():
@@ -59,9 +46,8 @@ def _content_hash(material: Material) -> str:
 def _train_one(name: str, data: Data, out: Path, settings: CKParaSettings, parser: Parser, seed: int) -> Finished:
     job = Job(out / name, settings, seed, model_folder(settings.base_model) if settings.base_model else None)
     test, outputs_file = data.test[: settings.scored_rows], out / f"{name}-test-outputs.jsonl"
-    job.team.first(lambda: claim(outputs_file))
-    if done := job.identify([_content_hash(data.material)], [test, parser.signature]):
-        return Finished(done, read_outputs(outputs_file))
+    if done := job.identify([_content_hash(data.material)], [test, parser.signature, data.about], outputs_file):
+        return done
     if kept := job.same_weights():
         place = str(job.target.absolute())
         (model, tokenizer), scores = load_model(place), kept.scores.get(_KNOWLEDGE_ROW, {})
@@ -76,7 +62,9 @@ def _train_one(name: str, data: Data, out: Path, settings: CKParaSettings, parse
         save_model(trained.model, trained.tokenizer, trained.knowledge, folder, settings.save_as == "int8")
         outputs.extend(outputs_of(*load_model(str(folder)), test, parser))
         write_outputs(outputs_file, outputs)
-        found = _scores(outputs, parser)
+        found = card_scores([outputs], ScoringOptions("published", parser, True, meteor=False), REPORTED)
+        if outputs and all(row["source"] == row["target"] for row in outputs):
+            found["signature"] += " Each sentence is its own source."
         if trained.knowledge_scores:
             found["scores"][_KNOWLEDGE_ROW] = {
                 kind: round(share, 2) for kind, share in trained.knowledge_scores.items()

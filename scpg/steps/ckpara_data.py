@@ -14,7 +14,7 @@ from dataset_builders.mixing.rows import same_meanings
 from dataset_builders.parse_cache import ParseCache
 from model_cards import DatasetRecord
 from scpg.paraphrasing.layout import sentence_spans
-from scpg.steps.job import dataset_in, provenance
+from scpg.steps.job import corpus_names, dataset_in, provenance
 from syntax_parsers import Parser, split_words
 from syntax_trees import DependencyTree, InputError, TreeError, load_conllu
 from syntax_trees.text_files import InputFile
@@ -96,7 +96,10 @@ def _from_corpora(
     parts = [split_source(source, folder) for source in sources]
     texts = [text for learnt, _ in parts for text in learnt if text.count(" ") < most]
     trees = {text: _tree(row) for text, row in parses.parse_many(texts).items()}
-    about = {"corpora": [name for each in sources for name in each.files], "credits": [each.credit for each in sources]}
+    about = {
+        "corpora": corpus_names(name for each in sources for name in each.files),
+        "credits": [each.credit for each in sources],
+    }
     return [trees[text] for text in texts], [pair for _, held_out in parts for pair in held_out], about
 
 

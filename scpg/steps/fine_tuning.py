@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from random import Random
-from statistics import stdev
 from typing import Any
 
 from datasets import Dataset
@@ -14,14 +13,12 @@ from dsmt_t5.fine_tuning import configure, fine_tune, paraphrase_rows
 from dsmt_t5.formats import COLUMNS, INGREDIENT, tree_in
 from dsmt_t5.settings import ScpgSettings
 from dsmt_t5.training import share_of
-from model_cards import DatasetRecord
 from model_kit.training import Trained
 from model_kit.workplace import claim, is_claimed
-from scpg.scoring.comparison import compare
-from scpg.scoring.inputs import Benchmark
-from scpg.scoring.measuring import Options
+from scpg.scoring.measuring import ScoringOptions
 from scpg.steps import card_texts
-from scpg.steps.job import Finished, Rows, content_hash, dataset_in, first_rows, provenance, read_outputs, write_outputs
+from scpg.steps.job import Finished, content_hash, corpus_names, dataset_in, dataset_record, first_rows, provenance
+from scpg.steps.outputs import Rows, card_scores, write_outputs
 from scpg.steps.t5_job import T5Job
 from syntax_parsers import Parser
 from syntax_trees import DEFAULT_HEIGHT, InputError, write_template
@@ -43,25 +40,6 @@ def _outputs(test: Rows, paraphrases: list[str], settings: ScpgSettings, height:
     ]
 
 
-def _scores(runs: list[Rows], parser: Parser, pretokenized: bool) -> dict[str, Any]:
-    """A model record's `scores` and `signature`."""
-    rows = runs[0]
-    exemplars = [row["exemplar"] for row in rows if "exemplar" in row]
-    benchmark = Benchmark([[row["target"]] for row in rows], [row["source"] for row in rows], exemplars)
-    systems = {"model": [[row["paraphrase"] for row in run] for run in runs]}
-    comparison = compare(systems, benchmark, Options("standard", parser, pretokenized), samples=0)
-    names = [name for name in _REPORTED if name in comparison.metrics]
-    scores = {
-        system: {name: round(cells[name].value, 2) for name in names} for system, cells in comparison.cells.items()
-    }
-    if len(runs) > 1:
-        cells = comparison.cells["model"]
-        scores[f"the model's deviation over {len(runs)} seeds"] = {
-            name: round(stdev(cells[name].runs), 2) for name in names
-        }
-    return {"scores": scores, "signature": comparison.signature}
-
-
 def _finish(job: T5Job[ScpgSettings], trained: Trained, **about: Any) -> Any:
     name = job.settings.format
     usage = card_texts.usage(job.target.name, card_texts.PROMPTS[name], job.settings.save_as)
@@ -81,13 +59,12 @@ def _train_on_mix(job: T5Job[ScpgSettings], folder: Path) -> Finished:
         return [row | {INGREDIENT: at} for at, part in enumerate(parts) for row in part]
 
     rows = share_of(Dataset.from_list(job.team.first(draw)), settings.data_share, job.seed)
-    if done := job.identify([content_hash(rows)], []):
-        return Finished(done)
+    about = {"corpora": corpus_names(corpora), "credits": [each.credit for each in settings.mix if each.credit]}
+    if done := job.identify([content_hash(rows)], [about]):
+        return done
     trained = job.already_trained() or fine_tune(rows.to_list(), settings, job.run(job.seed), pretokenized=True)
     configure(trained.model, trained.tokenizer, settings)
-    return Finished(
-        _finish(job, trained, corpora=corpora, credits=[each.credit for each in settings.mix if each.credit])
-    )
+    return Finished(_finish(job, trained, **about))
 
 
 def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, seed: int = 0) -> Finished:
@@ -100,9 +77,9 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
     tested = learnt if side == "target" else dataset_in(data, TRIPLETS)
     rows = share_of(open_dataset(learnt, columns)["train"].select_columns(list(columns)), settings.data_share, seed)
     held_out = open_dataset(tested, [*columns, side, f"{side}_tree"])
-    validation = first_rows(held_out["validation"], settings.validation_rows * bool(settings.validations)).to_list()
+    validation = first_rows(held_out["validation"], settings.validation_rows if settings.validations else 0).to_list()
     test = first_rows(held_out["test"], settings.scored_rows).to_list()
-    origin = DatasetRecord.find(Path(learnt))
+    origin = dataset_record(learnt)
     height, pretokenized = (
         (origin.settings["height"], origin.settings["pretokenized"]) if origin else (DEFAULT_HEIGHT, False)
     )
@@ -110,9 +87,11 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
         other: (out / OUTPUTS_FILE).with_suffix(f".seed{other}.jsonl")
         for other in range(seed + 1, seed + settings.seeds)
     }
-    job.team.first(lambda: claim(out / OUTPUTS_FILE, *other_files.values()))
-    if done := job.identify([content_hash(rows), height, pretokenized], [test, parser.signature]):
-        return Finished(done, read_outputs(out / OUTPUTS_FILE))
+    job.team.first(lambda: claim(*other_files.values()))
+    if done := job.identify(
+        [content_hash(rows), height, pretokenized], [test, parser.signature, provenance(learnt)], out / OUTPUTS_FILE
+    ):
+        return done
 
     def train_and_test(seed: int) -> tuple[Trained, Rows]:
         kept = job.already_trained() if seed == job.seed else None
@@ -131,6 +110,6 @@ def train_scpg(data: str, out: Path, settings: ScpgSettings, parser: Parser, see
         write_outputs(out / OUTPUTS_FILE, outputs)
         for other, run in others.items():
             write_outputs(other_files[other], run)
-        return _scores([outputs, *others.values()], parser, pretokenized)
+        return card_scores([outputs, *others.values()], ScoringOptions("standard", parser, pretokenized), _REPORTED)
 
     return Finished(_finish(job, trained, **job.team.first(score), **provenance(learnt)), outputs)

@@ -1,10 +1,10 @@
 """What the training steps share: where a model starts and ends, whether it is up to date, and its record."""
 
 import hashlib
-import json
+import re
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -12,18 +12,19 @@ from typing import Any, Generic, TypeVar
 from datasets import Dataset
 
 from model_cards import DatasetRecord, ModelRecord, write_model_card
-from model_cards.record import fingerprint
-from model_kit.folders import check_replaceable, checkpoint_folder, replacing, replacing_file
+from model_cards.record import CARD_FILES, file_hash, fingerprint
+from model_kit.folders import check_replaceable, checkpoint_folder, replacing
 from model_kit.hardware import pick_hardware
-from model_kit.loading import public_name
+from model_kit.loading import public_name, record_of
 from model_kit.settings import TrainingSettings
 from model_kit.team import Team
 from model_kit.training import Run, Trained
+from model_kit.workplace import claim
+from scpg.steps.outputs import Rows, read_outputs
 
 StepSettings = TypeVar("StepSettings", bound=TrainingSettings)
-Rows = list[dict[str, str]]
 
-LOGS_FOLDER = "logs"
+LOGS_FOLDER, REPLACED_FOLDER = "logs", "replaced"
 
 # A model's fingerprint is a hash of what decides its weights, then one of what decides its scores.
 _HALF = len(fingerprint())
@@ -34,15 +35,6 @@ class Finished:
     record: ModelRecord
     outputs: Rows = field(default_factory=list)
     """The scored test rows: `source`, `target`, `paraphrase`, and perhaps `exemplar` or `template`."""
-
-
-def write_outputs(path: Path, outputs: Rows) -> None:
-    with replacing_file(path) as partial:
-        partial.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in outputs), encoding="utf-8")
-
-
-def read_outputs(path: Path) -> Rows:
-    return list(map(json.loads, path.read_bytes().splitlines())) if path.is_file() else []
 
 
 def dataset_in(data: str, name: str) -> str:
@@ -62,9 +54,19 @@ def first_rows(dataset: Dataset, count: int) -> Dataset:
     return dataset.select(range(min(count, len(dataset))))
 
 
+def corpus_names(files: Iterable[str]) -> list[str]:
+    """A recipe's files for a card, which must not show a path of the user's."""
+    is_local = re.compile(r"^(?:[/\\~]|\.\.|[A-Za-z]:)").match
+    return list(dict.fromkeys(Path(name).name if is_local(name) else name for name in files))
+
+
+def dataset_record(data: str) -> DatasetRecord | None:
+    return record_of(DatasetRecord, data, "dataset")
+
+
 def provenance(data: str) -> dict[str, list[str]]:
     """A model record's `corpora` and `credits`, for a model that learns from this dataset."""
-    origin = DatasetRecord.find(Path(data))
+    origin = dataset_record(data)
     if origin is None:
         return {"corpora": [public_name(data)], "credits": [public_name(data)]}
     return {"corpora": [origin.source], "credits": [f"{origin.name}, made from {origin.source}.", *origin.credits]}
@@ -76,11 +78,22 @@ class Job(Generic[StepSettings]):
     def __init__(self, target: Path, settings: StepSettings, seed: int, base_folder: Path | None) -> None:
         self.out, self.target, self.settings, self.seed, self.team = target.parent, target, settings, seed, Team()
         check_replaceable(target)
-        self.base_folder, self.base = base_folder, ModelRecord.find(base_folder) if base_folder else None
+        self.base_folder, self.base = (
+            base_folder,
+            record_of(ModelRecord, base_folder.as_posix()) if base_folder else None,
+        )
         self.base_name = public_name(settings.base_model) if settings.base_model else ""
 
-    def identify(self, training: Sequence[object], scoring: Sequence[object]) -> ModelRecord | None:
-        """Take in all that decides the model and its scores. Return its record if it is up to date."""
+    def identify(
+        self, training: Sequence[object], scoring: Sequence[object], outputs: Path | None = None
+    ) -> Finished | None:
+        """Take in all that decides the weights, all that decides the card, and the file for the scored outputs.
+
+        Return the result if it is up to date.
+        """
+        self._outputs = outputs
+        if outputs:
+            self.team.first(lambda: claim(outputs))
         # A folder can be retrained under the same name.
         weights = sorted(self.base_folder.glob("*.safetensors")) if self.base_folder else []
         base = (
@@ -90,14 +103,18 @@ class Job(Generic[StepSettings]):
         self._training = fingerprint(training, learning, base, self.seed, self.team.size)
         self._whole = self._training + fingerprint(scoring, self.settings.model_dump(exclude={"base_model"}))
         self.work = checkpoint_folder(self.target, self._training)
-        self._done = ModelRecord.find(self.target)
-        if self._done and (damaged := self._done.damaged_file(self.target)):
+        self._done = done = ModelRecord.find(self.target)
+        damaged = done.damaged_file(self.target) if done else None
+        if damaged and damaged.name not in CARD_FILES:
             print(f"{damaged} is missing or damaged, so the model is made again", file=sys.stderr)
             self._done = None
-        if self._done and self._done.fingerprint == self._whole:
+        if done and not damaged and (done.fingerprint, done.outputs_hash) == (self._whole, self._outputs_hash()):
             print(f"{self.target} is up to date", file=sys.stderr)
-            return self._done
+            return Finished(done, read_outputs(outputs) if outputs else [])
         return None
+
+    def _outputs_hash(self) -> str:
+        return file_hash(self._outputs) if self._outputs else ""
 
     def same_weights(self) -> ModelRecord | None:
         """The record of the model in the target folder, if only its scoring has changed."""
@@ -120,15 +137,23 @@ class Job(Generic[StepSettings]):
         credits: Sequence[str],
         **about: Any,
     ) -> ModelRecord:
-        """Write the model with its card, and drop the checkpoints.
+        """Write the model with its card, and drop the checkpoints. A model with other weights is moved aside.
 
         `shown` are the card's settings. `about`, and what `save` returns, are fields of its record.
         """
 
+        same, hardware = self.same_weights(), str(pick_hardware())
+        hardware = (
+            same.hardware if same else f"{hardware}, {self.team.size} processes" if self.team.size > 1 else hardware
+        )
+        other = None if same else self._done
+        aside = self.out / REPLACED_FOLDER / f"{self.target.name}-{other.fingerprint[:8]}" if other else None
+
         def write() -> ModelRecord:
             if trained.too_long:
                 print(f"{trained.too_long} training rows were too long and left out", file=sys.stderr)
-            with replacing(self.target) as folder:
+            with replacing(self.target, aside) as folder:
+                saved = save(folder)
                 record = ModelRecord(
                     name=self.target.name,
                     fingerprint=self._whole,
@@ -139,11 +164,12 @@ class Job(Generic[StepSettings]):
                     settings=shown
                     | {"base_model": self.base_name, "seed": self.seed, "rows too long": trained.too_long},
                     examples=trained.examples,
-                    hardware=str(pick_hardware()) + (f", {self.team.size} processes" if self.team.size > 1 else ""),
+                    hardware=hardware,
+                    outputs_hash=self._outputs_hash(),
                     seconds=trained.seconds,
                     curves=trained.curves,
                     **about,
-                    **save(folder),
+                    **saved,
                 )
                 write_model_card(folder, record)
             shutil.rmtree(self.work, ignore_errors=True)

@@ -19,8 +19,7 @@ from syntax_parsers.base import Parse, Parser, ParserError, load_once
 from syntax_parsers.builtin.configuration_parser import SyntaxParserConfig
 from syntax_parsers.builtin.decoding import best_heads, best_spans
 from syntax_parsers.builtin.modeling_parser import SyntaxParserModel
-from syntax_parsers.builtin.pieces import TOKENIZER_FILE, PieceEncoder, padded
-from syntax_parsers.builtin.vectors import SHIPPED
+from syntax_parsers.builtin.pieces import SHIPPED, TOKENIZER_FILE, PieceEncoder, padded
 from syntax_trees import DependencyTree, Span, tree_from_spans
 
 _FILES = (COMPACT_FILE, TOKENIZER_FILE, "config.json")

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
+SHIPPED = Path(__file__).parent / "weights"
 TOKENIZER_FILE = "tokenizer.json"
 
 _POSITIONS = 512

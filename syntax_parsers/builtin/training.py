@@ -15,7 +15,7 @@ from model_kit.compact import save_compact
 from model_kit.folders import check_replaceable, checkpoint_folder, replacing
 from model_kit.hardware import pick_hardware
 from model_kit.loading import loading, public_name
-from model_kit.training import train_or_resume, trainer_arguments
+from model_kit.training import train_or_resume, trainer_arguments, use_one_gpu
 from syntax_parsers.base import MAX_WORDS
 from syntax_parsers.builtin.accuracy import accuracy
 from syntax_parsers.builtin.batches import Collator, training_batches
@@ -80,7 +80,7 @@ def train_parser(data: Path, out: Path, settings: ParserSettings, seed: int = 0)
     validation = {pattern: read_examples(data, [pattern], {}, _VALIDATION_WORDS) for pattern in settings.validation}
     used = settings.model_dump(exclude={"credits"}) | {"seed": seed}
     run = fingerprint(used, [astuple(example) for example in examples])
-    if (done := ModelRecord.find(out)) and done.fingerprint == run:
+    if (done := ModelRecord.find(out)) and done.fingerprint == run and not done.damaged_file(out):
         return done
 
     set_seed(seed)
@@ -93,6 +93,7 @@ def train_parser(data: Path, out: Path, settings: ParserSettings, seed: int = 0)
         train_sampling_strategy="sequential",
         remove_unused_columns=False,
     )
+    use_one_gpu(arguments)
     model.to(arguments.device)
     trainer = Trainer(
         model,

@@ -1,16 +1,13 @@
 """Static word vectors that need no download: the input embeddings of the shipped parser."""
 
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from model_kit.compact import COMPACT_FILE, SCALE
-from syntax_parsers.builtin.pieces import TOKENIZER_FILE
-
-SHIPPED = Path(__file__).parent / "weights"
+from syntax_parsers.builtin.pieces import SHIPPED, TOKENIZER_FILE
 
 _EMBEDDINGS = "encoder.embeddings.word_embeddings.weight"
 _SAMPLE = slice(2000, None, 16)

@@ -3,12 +3,15 @@
 import json
 import re
 import shutil
+from functools import partial
 
 import pytest
-from huggingface_hub import DatasetCard, ModelCard, SpaceCard
+from huggingface_hub import DatasetCard, ModelCard, SpaceCard, hf_hub_download
 
 from model_cards import RECORD_FILE, ModelRecord
+from model_kit import loading
 from push_scripts import HubError, push
+from scpg.steps.job import dataset_record
 from tests.hub import CUT, LOST, TOKEN, Repo
 from tests.support import run_python
 
@@ -157,8 +160,9 @@ def test_a_lasting_failure_is_named_and_the_push_can_be_repeated(hub, push_pairs
         ("hf_wrong", "my-org", None, "refused the token"),
         ("hf_é", "my-org", None, "holds a character"),
         (TOKEN, "strangers", None, "choose --namespace from someone, my-org"),
-        (TOKEN, "my-org", Repo({"thesis.tex": b""}, private=True), "scpg did not write it"),
-        (TOKEN, "my-org", Repo({RECORD_FILE: b"{}"}, private=False), "is public; add --public"),
+        (TOKEN, "my-org", Repo({"index.html": b""}, private=True, commits=1), "scpg did not write it"),
+        (TOKEN, "my-org", Repo(private=False), "is public; add --public"),
+        (TOKEN, "my-org", Repo({RECORD_FILE: b'{"source": "a.csv"}'}, private=True), r"other data \(a.csv\)"),
     ],
 )
 def test_a_refusal_comes_before_any_upload(hub, finished_run, monkeypatch, token, namespace, existing, message):
@@ -167,6 +171,25 @@ def test_a_refusal_comes_before_any_upload(hub, finished_run, monkeypatch, token
     with pytest.raises(HubError, match=message):
         push(finished_run.out, namespace)
     assert "create" not in hub.calls
+
+
+def test_other_data_is_not_sent_overwritten_or_shown_by_accident(cli, hub, out, push_pairs):
+    push_pairs()
+    record = out / "scpg-pairs" / RECORD_FILE
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"source": "harmless.csv", "fingerprint": "0"}))
+    assert "choose with --only" in cli("push", out, "--namespace", "my-org").err
+    assert "add --replace" in push_pairs().err
+    assert "earlier versions" in push_pairs("--replace", "--public").err
+    assert push_pairs("--replace").status == 0
+    assert "earlier versions" in push_pairs("--public").err
+    assert (hub.repos[PAIRS].private, hub.repos[PAIRS].commits) == (True, 2)
+
+
+def test_a_pushed_dataset_still_tells_its_settings_and_credits(hub, out, push_pairs, monkeypatch, tmp_path):
+    push_pairs()
+    monkeypatch.setattr(loading, "hf_hub_download", partial(hf_hub_download, endpoint=hub.url, cache_dir=tmp_path))
+    assert dataset_record("my-org/scpg-pairs") == dataset_record(str(out / "scpg-pairs"))
+    assert dataset_record("my-org/nothing") is None
 
 
 def test_a_wrong_folder_or_name_is_refused(cli, hub, out, tmp_path):

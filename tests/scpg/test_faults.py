@@ -34,6 +34,7 @@ def results(out):
         str(path.relative_to(out)): path.read_bytes()
         for pattern in ("[a-z]*/**/*.safetensors", "[a-z]*/**/*.parquet", "*outputs.jsonl")
         for path in out.glob(pattern)
+        if path.relative_to(out).parts[0] != "replaced"
     }
 
 
@@ -138,11 +139,28 @@ def test_truncated_results_are_made_again(finished_run, run, tmp_path):
     assert results(out) == results(finished_run.out)
 
 
+def test_a_lost_card_lost_outputs_and_new_credits_train_nothing(finished_run, run, tmp_path):
+    out = shutil.copytree(finished_run.out, tmp_path / "dsmt")
+    (out / MODEL / "README.md").unlink()
+    (out / "ckpara-test-outputs.jsonl").write_text("{")
+    assert "training" not in run(out).err
+    assert results(out) == results(finished_run.out)
+    for name in (MODEL, "ted"):
+        (out / name / "README.md").write_text("my edit")
+    assert "training" not in run(out, "--set", "data.credits=[Made by us.]").err
+    assert "Made by us." in (out / MODEL / "README.md").read_text()
+    assert [path.read_text() for path in (*out.glob(f"{MODEL}/README.edited*"), out / "ted/README.md")] == [
+        "my edit"
+    ] * 2
+
+
 def test_a_changed_recipe_does_not_resume_from_the_old_checkpoints_or_drop_them(finished_run, stopped, run):
     assert " 0/4 " in run(stopped, "--set", "scpg.learning_rate=0.01").err
     assert results(stopped) != results(finished_run.out)
+    other = (stopped / MODEL / "model.safetensors").read_bytes()
     assert " 0/4 " not in run(stopped).err
     assert results(stopped) == results(finished_run.out)
+    assert [path.read_bytes() for path in stopped.glob(f"replaced/{MODEL}-*/model.safetensors")] == [other]
 
 
 def test_a_changed_input_gives_what_a_new_folder_gives(cli, finished_run, stopped, tmp_path):

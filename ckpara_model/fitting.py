@@ -13,7 +13,15 @@ from ckpara_model.settings import CKParaSettings
 from model_kit.batches import fill_batches
 from model_kit.hardware import keep_freed_memory, pick_hardware
 from model_kit.muon import Muon
-from model_kit.training import Run, curves, log_to_tensorboard, train_or_resume, trainer_arguments
+from model_kit.training import (
+    Run,
+    curves,
+    log_to_tensorboard,
+    restore_forward,
+    train_or_resume,
+    trainer_arguments,
+    use_one_gpu,
+)
 
 _BETAS = (0.9, 0.98)
 # Muon's steps are relative. These stand for the sizes of vectors, which start at zero, and of embeddings.
@@ -75,7 +83,7 @@ def fit(
         remove_unused_columns=False,
         max_grad_norm=0 if settings.optimizer == "muon" else 1,
     )
-    arguments._n_gpu = min(arguments.n_gpu, 1)
+    use_one_gpu(arguments)
     keep_freed_memory()
     trainer = Trainer(
         model.to(arguments.device),
@@ -87,7 +95,6 @@ def fit(
     if run.logs:
         log_to_tensorboard(trainer, run.logs / part)
     seconds = train_or_resume(trainer)
-    for name in ("forward", "_original_forward"):  # the autocast that Accelerate wraps round it
-        vars(model).pop(name, None)
+    restore_forward(model)
     model.eval()
     return Fitted(seconds, curves(trainer))
