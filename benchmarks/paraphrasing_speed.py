@@ -77,11 +77,11 @@ def large_files(folder: Path) -> None:
         file, output = folder / f"{count}.jsonl", folder / f"{count}.out.jsonl"
         file.write_text("".join(json.dumps({"id": at, "source": pair.source}) + "\n" for at, pair in enumerate(pairs)))
         seconds, peak = measured(
-            [*SCPG, "--input", str(file), "--output", str(output), "--like", EXEMPLAR, "--pretokenized"]
+            [*SCPG, "--input", str(file), "--output", str(output), "--like", EXEMPLAR, "--pretokenized", "--beams", "2"]
         )
         with output.open(encoding="utf-8") as rows:
             assert [json.loads(row)["id"] for row in rows] == list(range(count))
-        print(f"{count:,} rows, ranked: {seconds:.0f} s, peak {peak:.0f} MB", flush=True)
+        print(f"{count:,} rows, ranked, 2 beams: {seconds:.0f} s, peak {peak:.0f} MB", flush=True)
 
 
 def main() -> None:

@@ -95,7 +95,7 @@ def test_empty_and_runaway_predictions_are_counted(score):
 def test_published_says_why_meteor_is_missing(score, monkeypatch):
     monkeypatch.setattr("evaluate_metrics.meteor.find_spec", lambda name: None)
     table = score(f"--predictions ref {FILES} --protocol published")
-    assert "meteor was skipped: METEOR needs its extra" in table
+    assert "meteor was skipped: METEOR needs an extra" in table
     assert "--parser corenlp" in table
 
 
