@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.optim.adam import adam
 
 from model_kit.hardware import Hardware
 
@@ -14,6 +15,8 @@ _QUINTICS = ((8.16, -22.48, 15.88), (4.04, -2.81, 0.50), (3.89, -2.77, 0.51), (3
 # On a CPU, whole matrices take as long as the gradient of a hundred examples, and blocks a quarter of that.
 _BLOCK_ROWS = 128
 _SMALLEST_SIZE = 1e-3
+# Fused, it is one pass over a table of embeddings, and else eight.
+_PLAIN_ADAM: dict[str, Any] = {"fused": True, "eps": 1e-12, "weight_decay": 0, "amsgrad": False, "maximize": False}
 
 
 def orthogonalize(matrix: Tensor) -> Tensor:
@@ -48,22 +51,21 @@ class Muon(torch.optim.Optimizer):
         weight, gradient = parameter.data[group["first_row"] :], parameter.grad[group["first_row"] :]  # type: ignore[index]
         state, (first, second) = self.state[parameter], group["betas"]
         if not state:
-            state.update(
-                count=0, size=group["size"] or max(_rms(weight), _SMALLEST_SIZE), mean=torch.zeros_like(weight)
-            )
-        state["count"] += 1
-        state["mean"].lerp_(gradient, 1 - first)
-        if group["orthogonal"]:
-            ahead = gradient.lerp_(state["mean"], first)
-            direction = orthogonalize(ahead.bfloat16() if self.hardware.bf16 else ahead)
-            length = _rms(direction) + 1e-20
-        else:
-            squares = state.setdefault("squares", torch.zeros_like(weight)).lerp_(gradient.square(), 1 - second)
-            direction = state["mean"] / (squares / (1 - second ** state["count"])).sqrt_().add_(1e-12)
-            length = 1 - first ** state["count"]
+            size = group["size"] or max(_rms(weight), _SMALLEST_SIZE)
+            moments = ["mean"] if group["orthogonal"] else ["mean", "squares"]
+            state.update({name: torch.zeros_like(weight) for name in moments}, count=0, size=size)
+        rate = group["lr"] * state["size"]
         if group["weight_decay"]:
             weight.mul_(1 - group["lr"] * group["weight_decay"])
-        weight.add_(direction, alpha=-group["lr"] * state["size"] / length)
+        if group["orthogonal"]:
+            ahead = gradient.lerp_(state["mean"].lerp_(gradient, 1 - first), first)
+            direction = orthogonalize(ahead.bfloat16() if self.hardware.bf16 else ahead)
+            weight.add_(direction, alpha=-rate / (_rms(direction) + 1e-20))
+        else:
+            count = torch.tensor(float(state["count"]), device=weight.device)
+            tensors = [weight], [gradient.contiguous()], [state["mean"]], [state["squares"]], list[Tensor](), [count]
+            adam(*tensors, lr=rate, beta1=first, beta2=second, **_PLAIN_ADAM)
+        state["count"] += 1
 
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         for group in self.param_groups:

@@ -28,3 +28,16 @@ def test_a_step_is_relative_to_the_tensor(orthogonal, size):
     change = weight.detach() - before
     assert (change.norm() / before.norm()).item() == pytest.approx(0.01, rel=0.02)
     assert (change * downhill).sum() > 0
+
+
+def test_other_tensors_follow_adam_from_their_first_row_on():
+    torch.manual_seed(0)
+    start = torch.randn(6, 4)
+    ours, theirs = torch.nn.Parameter(start.clone()), torch.nn.Parameter(start[2:].clone())
+    muon = Muon([{"params": [ours], "orthogonal": False, "first_row": 2, "size": 3}], 0.01, (0.9, 0.98), CPU)
+    adam = torch.optim.Adam([theirs], 0.03, (0.9, 0.98), foreach=False)
+    for gradient in torch.randn(5, 6, 4):
+        ours.grad, theirs.grad = gradient.clone(), gradient[2:].clone()
+        muon.step()
+        adam.step()
+    torch.testing.assert_close(ours.data, torch.cat([start[:2], theirs.data]))
