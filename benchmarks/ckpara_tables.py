@@ -4,7 +4,7 @@
 
 Each recipe is trained into FOLDER unless it is there, so the script resumes. `shipped` is the shipped model.
 `quora` scores the held-out tenth of the QQP-Pos training pairs and its validation rows. `wiki` trains on TurkCorpus's
-tuning sentences, and scores its test pairs of Wikipedia and Simple Wikipedia.
+tuning sentences, and scores its test pairs of Wikipedia and Simple Wikipedia. BERTScore is slow, and sees fewer rows.
 """
 
 import json
@@ -15,6 +15,7 @@ from support import Remembering, data, lines, pairs_of
 
 from ckpara_model.loading import load_model
 from ckpara_model.names import CKPARA
+from evaluate_metrics.bertscore import bertscore
 from scpg.recipes import load_recipe
 from scpg.scoring.comparison import compare
 from scpg.scoring.inputs import Benchmark
@@ -22,7 +23,7 @@ from scpg.scoring.measuring import ScoringOptions
 from scpg.steps import train_ckpara_models
 from scpg.steps.ckpara import REPORTED, outputs_of
 from scpg.steps.ckpara_data import split_source
-from syntax_parsers import split_words
+from syntax_parsers import Parser, split_words
 
 RECIPES = (
     "ckpara-paper",
@@ -32,8 +33,30 @@ RECIPES = (
     "ckpara-copying",
     "shipped",
 )
-TURK = [f"turkcorpus/tune.8turkers.tok.{name}" for name in ("norm", "simp", *(f"turk.{n}" for n in range(8)))]
-CHANGES = {"quora": [], "wiki": [f"corpora={json.dumps([{'files': TURK, 'pretokenized': True}])}", "batch_words=2048"]}
+HELD_OUT_ROWS, DEV_ROWS, BERTSCORE_ROWS = 3000, 1500, 100
+TURK = [f"turkcorpus/tune.8turkers.tok.{name}" for name in ("norm", "simp", *(f"turk.{n}" for n in range(3)))]
+# The paper's smallest sizes, so that two cores train all the variants in an hour.
+SMALL = ["syntax_size=150", "hidden_size=150", "sampled_rows=256", "scored_rows=50"]
+CHANGES = {
+    "quora": [*SMALL, "max_examples=160000", "encoder_examples=25000", "batch_words=1536"],
+    "wiki": [
+        *SMALL,
+        *("max_examples=10000", "encoder_examples=5000", "batch_words=1024"),
+        f"corpora={json.dumps([{'files': TURK, 'pretokenized': True}])}",
+    ],
+}
+
+
+def trained(recipe: str, folder: Path, domain: str, parser: Parser) -> str:
+    """The model's folder. All the recipes share one cache of parses."""
+    out, settings = (folder / domain / recipe).absolute(), load_recipe(recipe, CHANGES[domain], CKPARA).ckpara
+    out.mkdir(parents=True, exist_ok=True)
+    if not (out / ".parses").exists():
+        (folder / ".parses").mkdir(exist_ok=True)
+        (out / ".parses").symlink_to((folder / ".parses").absolute())
+    record = next(train_ckpara_models(str(data("")), out, settings, parser)).record
+    print(f"{recipe}: {record.examples:,} examples in {record.seconds / 60:.1f} minutes; {record.scores}", flush=True)
+    return str(out / CKPARA)
 
 
 def test_sets(domain: str) -> dict[str, list[tuple[str, str]]]:
@@ -47,43 +70,39 @@ def test_sets(domain: str) -> dict[str, list[tuple[str, str]]]:
             )
         }
     learnt, held_out = split_source(load_recipe(RECIPES[0]).ckpara.corpora[0], data(""))
-    seen = set(learnt)
+    seen, held_out = set(learnt), held_out[:HELD_OUT_ROWS]
     return {
         "held out": held_out,
         "held out, with unseen references": [pair for pair in held_out if pair[1] not in seen],
-        "QQP-Pos dev": tokenised(*pairs_of("qqp-pos", "dev")),
+        "QQP-Pos dev": tokenised(*pairs_of("qqp-pos", "dev"))[:DEV_ROWS],
     }
 
 
 def main() -> None:
     folder, domain, *recipes = (argument for argument in sys.argv[1:] if argument != "--bertscore")
-    parser, models = Remembering("builtin", Path(folder)), {}
-    for recipe in recipes or RECIPES:
-        if recipe == "shipped":
-            models[recipe] = load_model()
-            continue
-        out, settings = Path(folder, domain, recipe).absolute(), load_recipe(recipe, CHANGES[domain], CKPARA).ckpara
-        out.mkdir(parents=True, exist_ok=True)
-        if not (out / ".parses").exists():
-            (Path(folder) / ".parses").mkdir(exist_ok=True)
-            (out / ".parses").symlink_to(Path(folder, ".parses").absolute())
-        record = next(train_ckpara_models(str(data("")), out, settings, parser.cache.parser)).record
-        print(
-            f"{recipe}: {record.examples:,} examples in {record.seconds / 60:.1f} minutes; {record.scores}", flush=True
+    parser = Remembering("builtin", Path(folder))
+    models = {
+        recipe: load_model(
+            CKPARA if recipe == "shipped" else trained(recipe, Path(folder), domain, parser.cache.parser)
         )
-        models[recipe] = load_model(str(out / CKPARA))
-    options = ScoringOptions("published", parser, True, meteor=False, bertscore="--bertscore" in sys.argv)
+        for recipe in recipes or RECIPES
+    }
     for name, pairs in test_sets(domain).items():
         found = {recipe: outputs_of(*model, pairs, parser) for recipe, model in models.items()}
         rows = next(iter(found.values()))
-        benchmark = Benchmark([[row["target"]] for row in rows], [row["source"] for row in rows])
-        scored = compare(
-            {recipe: [[row["paraphrase"] for row in own]] for recipe, own in found.items()}, benchmark, options
-        )
-        names = [*REPORTED, *["bertscore"] * options.bertscore]
-        print(f"\n{name}, {len(rows):,} rows\n{scored.signature}\n| | {' | '.join(names)} |")
+        sources = [row["source"] for row in rows]
+        systems = {recipe: [[row["paraphrase"] for row in own]] for recipe, own in found.items()}
+        Path(folder, f"{name}.json").write_text(json.dumps(found))
+        benchmark = Benchmark([[row["target"]] for row in rows], sources)
+        scored = compare(systems, benchmark, ScoringOptions("published", parser, True, meteor=False))
+        print(f"\n{name}, {len(rows):,} rows\n{scored.signature}\n| | {' | '.join(REPORTED)} | BLEU's interval |")
         for system, cells in scored.cells.items():
-            print(f"| {system} | {' | '.join(f'{cells[metric].value:.2f}' for metric in names)} |", flush=True)
+            figures = [f"{cells[metric].value:.2f}" for metric in REPORTED]
+            figures.append(" to ".join(f"{end:.1f}" for end in cells["bleu"].interval or ()))
+            if "--bertscore" in sys.argv and system in systems:
+                score = bertscore(systems[system][0][:BERTSCORE_ROWS], sources[:BERTSCORE_ROWS])
+                figures.append(f"BERTScore {score.value:.2f}")
+            print(f"| {system} | {' | '.join(figures)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Training batches from single sentences: a noisy source, the sentence's own template, and the sentence."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -10,34 +9,14 @@ from torch import Tensor
 
 from ckpara_model.configuration_ckpara import FIRST_WORD
 from ckpara_model.fitting import Batch
+from ckpara_model.noise import Noise, Words
 from ckpara_model.settings import CKParaSettings
 from ckpara_model.tokenization_ckpara import CKParaTokenizer, Template
 from syntax_trees import DependencyTree
 
-Words = Sequence[str]
-
-_NEIGHBOURS_TRIED = 12
-
 
 def template_of(tree: DependencyTree) -> Template:
     return list(zip(tree.heads, tree.relations, strict=True))
-
-
-class Neighbours:
-    """Finds a sentence with many of another's words, among those that share a rare one."""
-
-    def __init__(self, sentences: Sequence[Words]) -> None:
-        self.by_word = defaultdict[str, list[tuple[str, ...]]](list)
-        for words in dict.fromkeys(map(tuple, sentences)):
-            for word in dict.fromkeys(words):
-                self.by_word[word].append(words)
-
-    def __call__(self, words: Words, rng: Random) -> Words:
-        own = set(words)
-        pools = [self.by_word[word] for word in words if len(self.by_word[word]) > 1]
-        drawn = rng.choices(pools, [1 / len(pool) for pool in pools], k=_NEIGHBOURS_TRIED) if pools else []
-        others = [other for other in map(rng.choice, drawn) if other != words]
-        return max(others, key=lambda other: len(own.intersection(other)) / len(own.union(other)), default=())
 
 
 class Collator:
@@ -52,20 +31,7 @@ class Collator:
     ) -> None:
         self.tokenizer, self.templates, self.settings = tokenizer, templates, settings
         self.sentences = [tuple(map(str.lower, words)) for words in sentences]
-        self.neighbours = Neighbours(self.sentences) if settings.stray_share and templates else None
-
-    def source(self, words: Words, rng: Random) -> Words:
-        """Word dropout, drawn for each word. A word that can only be copied stays."""
-        known, settings = self.tokenizer.word_ids, self.settings
-        kept = [
-            word
-            for word in words
-            if rng.random() >= settings.word_dropout or (self.tokenizer.copying and word not in known)
-        ]
-        for word in self.neighbours(words, rng) if self.neighbours else ():
-            if word not in words and rng.random() < settings.stray_share:
-                kept.insert(rng.randint(0, len(kept)), word)
-        return kept or [rng.choice(words)]
+        self.noise = Noise(self.sentences, tokenizer, settings)
 
     def _columns(self, inputs: Any, seed: int) -> dict[str, Tensor]:
         """The batch's words, the commonest, and a sample of the others, each of which stands for several."""
@@ -86,5 +52,5 @@ class Collator:
             inputs = self.tokenizer.encode_inputs(targets, None, targets)
         else:
             templates = [template_of(self.templates[row]) for row in batch.rows]
-            inputs = self.tokenizer.encode_inputs([self.source(words, rng) for words in targets], templates, targets)
+            inputs = self.tokenizer.encode_inputs([self.noise(words, rng) for words in targets], templates, targets)
         return dict(inputs) | self._columns(inputs, batch.seed)

@@ -11,7 +11,7 @@ from transformers import Trainer, TrainingArguments
 
 from ckpara_model.settings import CKParaSettings
 from model_kit.batches import fill_batches
-from model_kit.hardware import keep_freed_memory, pick_hardware
+from model_kit.hardware import keep_freed_memory, pick_hardware, without_subnormals
 from model_kit.muon import Muon
 from model_kit.training import (
     Run,
@@ -94,7 +94,8 @@ def fit(
     )
     if run.logs:
         log_to_tensorboard(trainer, run.logs / part)
-    seconds = train_or_resume(trainer)
+    with without_subnormals():
+        seconds = train_or_resume(trainer)
     restore_forward(model)
     model.eval()
     return Fitted(seconds, curves(trainer))

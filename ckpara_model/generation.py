@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import torch
 
-from ckpara_model.collating import Words, template_of
+from ckpara_model.collating import template_of
 from ckpara_model.modeling_ckpara import CKParaModel
+from ckpara_model.noise import Words
 from ckpara_model.tokenization_ckpara import CKParaTokenizer
 from model_kit.batches import fill_batches
 from model_kit.hardware import Hardware, pick_hardware

@@ -20,7 +20,7 @@ _BATCH_ARCS = 1024
 _MOST_ARCS = 3_000_000
 _REDRAWS = 5
 _FREQUENCY_POWER = 0.75
-_OPTIMIZER = {"optimizer": "adamw", "learning_rate": 2e-3, "weight_decay": 0.05}
+_OPTIMIZER = {"optimizer": "adamw", "learning_rate": 6e-3, "weight_decay": 0.3}
 
 
 def arcs_of(trees: Iterable[DependencyTree]) -> Iterator[tuple[str, str, str]]:

@@ -63,12 +63,14 @@ class ComposableKnowledge(CKParaPreTrainedModel):
 
         The loss is ℓ1 + α ℓ2 for each true arc, where ℓ2 takes one of `other_relations` for each.
         """
-        scores, loss = self._scores(arcs), None
-        if negatives is not None and other_relations is not None:
-            contrast = functional.softplus(-scores).sum() + functional.softplus(self._scores(negatives)).sum()
-            separation = functional.softplus(self._scores(arcs, other_relations)).sum()
-            loss = (contrast + self.config.separation * separation) / len(arcs)
-        return KnowledgeOutput(loss=loss, scores=scores)
+        if negatives is None or other_relations is None:
+            return KnowledgeOutput(scores=self._scores(arcs))
+        parts = [arcs, negatives, arcs]  # one pass, as the time goes into the many small maps
+        together = self._scores(torch.cat(parts), torch.cat([arcs[:, 1], negatives[:, 1], other_relations]))
+        true, false, mixed = together.split(list(map(len, parts)))
+        contrast = functional.softplus(-true).sum() + functional.softplus(false).sum()
+        loss = (contrast + self.config.separation * functional.softplus(mixed).sum()) / len(arcs)
+        return KnowledgeOutput(loss=loss, scores=true)
 
     @cached_property
     def _word_ids(self) -> dict[str, int]:

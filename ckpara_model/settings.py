@@ -42,7 +42,7 @@ class CKParaSettings(TrainingSettings):
     treebank_test: tuple[str, ...] = ()
     relation_size: int = Field(64, gt=0)
     separation: float = Field(0.1, ge=0)
-    knowledge_epochs: float = Field(6, gt=0)
+    knowledge_epochs: float = Field(4, gt=0)
 
     text_encoder: str = AUTOENCODER
     """`autoencoder`, `bag`, or the name of a Hub encoder."""
@@ -59,6 +59,8 @@ class CKParaSettings(TrainingSettings):
     word_dropout: float = Field(0.4, ge=0, lt=1)
     stray_share: float = Field(0, ge=0, le=1)
     """The share of a similar sentence's other words that join the source, so that the model learns to leave some."""
+    common_share: float = Field(0, ge=0, le=1)
+    """A word that is in a smaller share of the sentences is dropped and added less often, and so is trusted."""
     syntax_weight: float = Field(0.2, ge=0)
     depth_weights: bool = True
     gumbel_temperature: float = Field(1, gt=0)

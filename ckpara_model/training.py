@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from transformers import set_seed
 
-from ckpara_model.collating import Collator, Words
+from ckpara_model.collating import Collator
 from ckpara_model.configuration_ckpara import FIRST_WORD, UNKNOWN, CKParaConfig
 from ckpara_model.fitting import draw_batches, fit
 from ckpara_model.knowledge import arcs_of, cut_vocabulary, ranking_accuracy, train_knowledge
@@ -18,6 +18,7 @@ from ckpara_model.modeling_ckpara import CKParaModel
 from ckpara_model.modeling_knowledge import ComposableKnowledge
 from ckpara_model.modeling_layers import WordScores
 from ckpara_model.modeling_text import PIECES, TextAutoEncoder
+from ckpara_model.noise import Words
 from ckpara_model.settings import AUTOENCODER, BAG, CKParaSettings
 from ckpara_model.tokenization_ckpara import MARKS, CKParaTokenizer
 from ckpara_model.vectors import load_encoder, spellings, static_vectors

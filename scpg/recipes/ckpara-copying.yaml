@@ -3,5 +3,7 @@ extends: ckpara-own-encoder
 ckpara:
   copying: true
   text_encoder: bag
-  stray_share: 0.7
+  word_dropout: 0.8
+  stray_share: 0.8
+  common_share: 0.01
   beams: 4

@@ -1,10 +1,8 @@
-from random import Random
-
 import numpy as np
 import pytest
 import torch
 
-from ckpara_model import CKParaTokenizer, training
+from ckpara_model import training
 from ckpara_model.collating import Collator
 from ckpara_model.generation import beam_search
 from ckpara_model.knowledge import NEGATIVES, Corrupter
@@ -93,12 +91,3 @@ def test_each_kind_of_negative_changes_what_it_says_and_is_never_attested():
     assert {tuple(row) for row in related[0] != related[1]} == {(False, True, False)}
     assert {tuple(row) for row in replaced[0] != replaced[1]} == {(True, False, False), (False, False, True)}
     assert all(len(new) > 50 and attested.isdisjoint(map(tuple, new)) for _, new in (swapped, related, replaced))
-
-
-def test_word_dropout_is_drawn_for_each_word_and_spares_those_that_must_be_copied():
-    tokenizer, rng = CKParaTokenizer.of("abcdefghi", copying=True), Random(0)
-    collator = Collator(tokenizer, [], None, CKParaSettings())
-    sources = [collator.source([*"abcdefghi", "rare"], rng) for _ in range(500)]
-    assert all(source[-1] == "rare" for source in sources)
-    assert np.mean([len(source) - 1 for source in sources]) == pytest.approx(9 * 0.6, abs=0.2)
-    assert len(set(map(tuple, sources))) > 200
