@@ -2,7 +2,8 @@
 
     python benchmarks/ckpara_tables.py FOLDER quora|wiki [RECIPE ...] [--bertscore]
 
-Each recipe is trained into FOLDER unless it is there, so the script resumes. `shipped` is the shipped model.
+Each recipe is trained into FOLDER unless it is there, so the script resumes. `shipped` is the shipped model, and
+`longer` is `ckpara-paper` trained on.
 `quora` scores the held-out tenth of the QQP-Pos training pairs and its validation rows. `wiki` trains on TurkCorpus's
 tuning sentences, and scores its test pairs of Wikipedia and Simple Wikipedia. BERTScore is slow, and sees fewer rows.
 """
@@ -25,16 +26,10 @@ from scpg.steps.ckpara import REPORTED, outputs_of
 from scpg.steps.ckpara_data import split_source
 from syntax_parsers import Parser, split_words
 
-RECIPES = (
-    "ckpara-paper",
-    "ckpara-no-tree-levels",
-    "ckpara-no-syntax-loss",
-    "ckpara-own-encoder",
-    "ckpara-copying",
-    "shipped",
-)
-HELD_OUT_ROWS, DEV_ROWS, BERTSCORE_ROWS = 3000, 1500, 100
-TURK = [f"turkcorpus/tune.8turkers.tok.{name}" for name in ("norm", "simp", *(f"turk.{n}" for n in range(3)))]
+VARIANTS = ["ckpara-paper", "ckpara-no-tree-levels", "ckpara-no-syntax-loss", "ckpara-own-encoder"]
+RECIPES = {"quora": [*VARIANTS, "longer", "shipped"], "wiki": [*VARIANTS, "ckpara-copying", "shipped"]}
+HELD_OUT_ROWS, DEV_ROWS, BERTSCORE_ROWS = 2000, 1000, 50
+TURK = [f"turkcorpus/tune.8turkers.tok.{name}.gz" for name in ("norm", "simp", *(f"turk.{n}" for n in range(3)))]
 # The paper's smallest sizes, so that two cores train all the variants in an hour.
 SMALL = ["syntax_size=150", "hidden_size=150", "sampled_rows=256", "scored_rows=50"]
 CHANGES = {
@@ -49,13 +44,17 @@ CHANGES = {
 
 def trained(recipe: str, folder: Path, domain: str, parser: Parser) -> str:
     """The model's folder. All the recipes share one cache of parses."""
-    out, settings = (folder / domain / recipe).absolute(), load_recipe(recipe, CHANGES[domain], CKPARA).ckpara
+    out, changes, seed = (folder / domain / recipe).absolute(), CHANGES[domain], 0
+    if recipe == "longer":
+        base = out.with_name(VARIANTS[0]) / CKPARA
+        recipe, changes, seed = VARIANTS[0], [*changes, f"base_model={base}", "max_examples=240000"], 1
+    settings = load_recipe(recipe, changes, CKPARA).ckpara
     out.mkdir(parents=True, exist_ok=True)
     if not (out / ".parses").exists():
         (folder / ".parses").mkdir(exist_ok=True)
         (out / ".parses").symlink_to((folder / ".parses").absolute())
-    record = next(train_ckpara_models(str(data("")), out, settings, parser)).record
-    print(f"{recipe}: {record.examples:,} examples in {record.seconds / 60:.1f} minutes; {record.scores}", flush=True)
+    record = next(train_ckpara_models(str(data("")), out, settings, parser, seed)).record
+    print(f"{out.name}: {record.examples:,} examples in {record.seconds / 60:.1f} minutes; {record.scores}", flush=True)
     return str(out / CKPARA)
 
 
@@ -66,10 +65,10 @@ def test_sets(domain: str) -> dict[str, list[tuple[str, str]]]:
     if domain == "wiki":
         return {
             "TurkCorpus test": tokenised(
-                *(lines(data(f"turkcorpus/test.8turkers.tok.{side}")) for side in ("norm", "simp"))
+                *(lines(data(f"turkcorpus/test.8turkers.tok.{side}.gz")) for side in ("norm", "simp"))
             )
         }
-    learnt, held_out = split_source(load_recipe(RECIPES[0]).ckpara.corpora[0], data(""))
+    learnt, held_out = split_source(load_recipe(VARIANTS[0]).ckpara.corpora[0], data(""))
     seen, held_out = set(learnt), held_out[:HELD_OUT_ROWS]
     return {
         "held out": held_out,
@@ -85,7 +84,7 @@ def main() -> None:
         recipe: load_model(
             CKPARA if recipe == "shipped" else trained(recipe, Path(folder), domain, parser.cache.parser)
         )
-        for recipe in recipes or RECIPES
+        for recipe in recipes or RECIPES[domain]
     }
     for name, pairs in test_sets(domain).items():
         found = {recipe: outputs_of(*model, pairs, parser) for recipe, model in models.items()}

@@ -51,6 +51,7 @@ class CKParaTokenizer(PreTrainedTokenizerFast):
     def __init__(
         self, *args: Any, relations: Sequence[str] = (), max_words: int = 64, copying: bool = False, **kwargs: Any
     ) -> None:
+        kwargs |= {"bos_token": None, "eos_token": None}  # or loading adds a </s> that the model has no row for
         super().__init__(*args, relations=list(relations), max_words=max_words, copying=copying, **kwargs)
         self.relations, self.max_words, self.copying = list(relations), max_words, copying
 

@@ -14,7 +14,7 @@ from scpg.recipes import load_recipe
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These train, download, serve or upload, or need the corpora, Java or a person.
-ONLY_CHECKED = re.compile(r"^(run|train|demo|fetch-corenlp|rate read|push(?!.*--dry-run))|corenlp|\$|--num-proc")
+ONLY_CHECKED = re.compile(r"^(run|train|demo|fetch-corenlp|rate read|push(?!.*--dry-run))|corenlp|\$|corpus\.txt")
 
 
 def blocks(page, language):

@@ -19,3 +19,9 @@ scpg:
   batch_size: 128
   validations: 5
   scored_rows: 1000
+ckpara:
+  learning_rate: 0.01
+  epochs: 3
+  max_examples: 300000
+  batch_words: 2048
+  scored_rows: 1000

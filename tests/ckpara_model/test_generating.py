@@ -91,6 +91,7 @@ def test_a_saved_model_gives_the_same(tiny, tmp_path, int8):
     model, tokenizer, knowledge = tiny
     save_model(model, tokenizer, knowledge, tmp_path, int8)
     again, its_tokenizer = load_model(str(tmp_path))
+    assert its_tokenizer.word_list == tokenizer.word_list
     logits = again(**its_tokenizer.encode_inputs(SOURCES, TEMPLATES, TARGETS)).logits
     torch.testing.assert_close(logits, model(**tokenizer.encode_inputs(SOURCES, TEMPLATES, TARGETS)).logits)
     assert load_knowledge(str(tmp_path)).score("saw", "obj", "cat") == pytest.approx(

@@ -28,7 +28,7 @@ def test_the_paper_and_its_ablations_start_from_t5_base(name):
 @pytest.mark.parametrize(
     ("name", "stages", "datasets"),
     [
-        ("quick", [], ["scpg-triplets"]),
+        ("quick", [], ["scpg-triplets", "dependency-sentences"]),
         ("paper", ["stage1", "stage2"], ["scpg-triplets", "pretraining-tasks"]),
         ("paper-no-stage1", ["stage2"], ["scpg-triplets", "pretraining-tasks"]),
         ("paper-plain-t5", [], ["scpg-triplets"]),

@@ -1,4 +1,4 @@
-"""The whole path, on the sample and a tiny T5."""
+"""The whole path, on the sample, a tiny T5 and the shipped CKPara."""
 
 import json
 import shutil
@@ -16,7 +16,7 @@ SMALL = ["--set", "max_examples=32", "--set", "scored_rows=8", "--set", "beams=2
 @pytest.fixture(scope="module")
 def run(cli, tiny_t5, tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
-    arguments = ["run", "--set", f"base_model={tiny_t5}", *SMALL]
+    arguments = ["run", "--set", f"base_model={tiny_t5}", *SMALL, "--set", "ckpara.max_examples=64"]
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         first, second = cli(*arguments), cli(*arguments)
@@ -28,12 +28,20 @@ def test_the_report_has_true_scores_outputs_and_the_parser(run):
     folder, result, _ = run
     rows = [json.loads(line) for line in (folder / "dsmt/test-outputs.jsonl").read_text().splitlines()]
     copying = sacrebleu.corpus_bleu([row["source"] for row in rows], [[row["target"] for row in rows]], lowercase=True)
-    (line,) = [line for line in result.out.splitlines() if "copy the source" in line]
+    line, _ = [line for line in result.out.splitlines() if "copy the source" in line]
     assert float(line.split()[3]) == pytest.approx(copying.score, abs=0.06)
     assert line.split()[5] == "100.0"
     assert "parser:builtin-" in result.out
     assert f"exemplar: {rows[0]['exemplar']}" in result.out
     assert "training" in result.err
+
+
+def test_ckpara_trains_on_from_the_shipped_one(run):
+    record = ModelRecord.find(run[0] / "dsmt/ckpara")
+    assert (record.base_model, record.settings["copying"]) == ("ckpara", True)
+    assert "everyday" in record.seen_before
+    assert record.scores["model"]["uas"] > 80
+    assert record.scores["model"]["bleu"] > record.scores["copy the source"]["bleu"]
 
 
 def test_a_second_run_trains_nothing(run):
@@ -67,7 +75,7 @@ def test_the_export_holds_no_pickle_checkpoint_or_local_path(run, tmp_path_facto
     files = [
         path for path in (run[0] / "dsmt").rglob("*") if path.is_file() and not {".parses", "logs"} & {*path.parts}
     ]
-    assert {path.suffix[1:] for path in files} <= {"json", "jsonl", "md", "parquet", "py", "safetensors", "svg", "txt"}
+    assert {path.suffix[1:] for path in files} <= {"json", "jsonl", "lock", "md", "parquet", "py", "safetensors", "svg", "txt", "html"}
     local = str(tmp_path_factory.getbasetemp()).encode()
     assert [path for path in files if local in path.read_bytes()] == []
 
