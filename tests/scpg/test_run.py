@@ -75,7 +75,8 @@ def test_the_export_holds_no_pickle_checkpoint_or_local_path(run, tmp_path_facto
     files = [
         path for path in (run[0] / "dsmt").rglob("*") if path.is_file() and not {".parses", "logs"} & {*path.parts}
     ]
-    assert {path.suffix[1:] for path in files} <= {"json", "jsonl", "lock", "md", "parquet", "py", "safetensors", "svg", "txt", "html"}
+    harmless = "html json jsonl lock md parquet py safetensors svg txt".split()
+    assert {path.suffix[1:] for path in files} <= set(harmless)
     local = str(tmp_path_factory.getbasetemp()).encode()
     assert [path for path in files if local in path.read_bytes()] == []
 
