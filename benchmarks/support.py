@@ -10,7 +10,7 @@ from dataset_builders.mixing.exemplars import nearest_exemplars
 from dataset_builders.parse_cache import ParseCache
 from syntax_parsers import Parse, Parser, load_parser, split_words
 from syntax_trees import DependencyTree, read_tree
-from syntax_trees.text_files import read_text
+from syntax_trees.text_files import read_lines
 
 TRAINING_PAIRS = {"qqp-pos": "qqp-pos/train.tsv.gz", "paranmt-small": "paranmt-5m-sample/pairs.tsv.gz"}
 POOL = 20_000
@@ -21,7 +21,7 @@ def data(name: str) -> Path:
 
 
 def lines(path: Path) -> list[str]:
-    return [line.strip() for line in read_text(path).splitlines()]
+    return [line.strip() for line in read_lines(path)]
 
 
 def pairs_of(corpus: str, split: str) -> tuple[list[str], list[str]]:

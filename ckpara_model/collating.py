@@ -1,6 +1,7 @@
 """Training batches from single sentences: a noisy source, the sentence's own template, and the sentence."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -31,7 +32,11 @@ class Collator:
     ) -> None:
         self.tokenizer, self.templates, self.settings = tokenizer, templates, settings
         self.sentences = [tuple(map(str.lower, words)) for words in sentences]
-        self.noise = Noise(self.sentences, tokenizer, settings)
+
+    @cached_property
+    def noise(self) -> Noise:
+        """It indexes every sentence, which the auto-encoder does not need."""
+        return Noise(self.sentences, self.tokenizer, self.settings)
 
     def _columns(self, inputs: Any, seed: int) -> dict[str, Tensor]:
         """The batch's words, the commonest, and a sample of the others, each of which stands for several."""
