@@ -68,6 +68,7 @@ class CTranslateEngine:
             self.translator = ctranslate2.Translator(
                 str(folder), inter_threads=self.cores, intra_threads=1, max_queued_batches=-1
             )
+            torch.set_num_threads(self.cores)  # the translator has set OpenMP's count, which torch shares, to 1
             self.config = DsmtT5Config.from_pretrained(folder / _TRANSFORMERS_FILES)
             self.generation = GenerationConfig.from_pretrained(folder / _TRANSFORMERS_FILES)
             self.tokenizer = T5Tokenizer.from_pretrained(folder / _TRANSFORMERS_FILES)

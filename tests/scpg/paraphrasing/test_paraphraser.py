@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import torch
 from transformers import pipeline
 
 from dsmt_t5.loading import load_model
@@ -106,6 +107,16 @@ def test_both_engines_agree(paraphraser, parser):
         assert fast.text == slow.text
         assert fast.log_probability == pytest.approx(slow.log_probability, abs=0.03)
         assert fast.ted is None
+
+
+def test_the_fast_engine_leaves_torch_its_threads(parser):
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        Paraphraser.from_pretrained(parser=parser)(SOURCE, like=PASSIVE)
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_the_pipeline(tmp_path):
