@@ -118,7 +118,8 @@ def ranking_accuracy(
     for kind in NEGATIVES:
         new, will_do = corrupt(arcs, kind, rng)
         true, false = (knowledge(torch.from_numpy(each[will_do]).to(knowledge.device)).scores for each in (arcs, new))
-        shares[kind] = 100 * (true > false).float().mean().item()
+        if will_do.any():
+            shares[kind] = 100 * (true > false).float().mean().item()
     return shares
 
 

@@ -29,16 +29,19 @@ def search(
     num_return_sequences: int = 1,
     do_sample: bool = False,
     temperature: float = 1.0,
-    top_k: int = 0,
-    top_p: float = 1.0,
+    top_k: int | None = None,
+    top_p: float | None = None,
     return_dict_in_generate: bool = False,
 ) -> Tensor | SearchOutput:
     """`expanded(k)` gives the step for `k` copies of each row. `mask` is true for the places that a row has."""
     if min(num_beams, num_return_sequences) < 1 or (num_beams > 1 if do_sample else num_return_sequences > num_beams):
         raise ValueError("sample with one beam, or else search with at least as many beams as results")
     width, rows = num_return_sequences if do_sample else num_beams, len(mask)
-    warp = LogitsProcessorList([TemperatureLogitsWarper(float(temperature)), TopPLogitsWarper(top_p)])
-    warp[1:1] = [TopKLogitsWarper(top_k)] if top_k else []
+    warp = LogitsProcessorList()
+    if do_sample:
+        warp.append(TemperatureLogitsWarper(float(temperature)))
+        warp += [TopKLogitsWarper(top_k)] if top_k else []
+        warp += [TopPLogitsWarper(top_p)] if top_p is not None else []
     step, hidden = expanded(width), None
     words = torch.full((rows * width, 1), START, device=mask.device)
     totals = torch.zeros(rows, width, device=mask.device)

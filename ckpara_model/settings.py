@@ -8,6 +8,11 @@ from model_kit.settings import Settings, TrainingSettings
 from syntax_parsers import MAX_WORDS
 
 AUTOENCODER, BAG = "autoencoder", "bag"
+FROM_THE_BASE = (
+    "max_words vocabulary_size min_count vectors vector_size treebank relation_size separation knowledge_epochs"
+    " text_encoder encoder_corpus encoder_examples text_size syntax_size syntax_layers hidden_size copying".split()
+)
+"""The settings that a `base_model` has fixed already."""
 
 
 class SentenceSource(Settings):

@@ -56,6 +56,11 @@ class CKParaTokenizer(PreTrainedTokenizerFast):
         self.relations, self.max_words, self.copying = list(relations), max_words, copying
 
     @classmethod
+    def convert_to_native_format(cls, trust_remote_code: bool = False, **kwargs: Any) -> Any:
+        """Read the file as it is. Otherwise transformers rebuilds a class that has its own `__init__` as a BPE."""
+        return super().convert_to_native_format(trust_remote_code=True, **kwargs)
+
+    @classmethod
     def of(cls, words: Iterable[str], **settings: Any) -> "CKParaTokenizer":
         ids = {word: number for number, word in enumerate(dict.fromkeys([*MARKS, *words]))}
         backend = Tokenizer(models.WordLevel(ids, MARKS[UNKNOWN]))

@@ -1,7 +1,9 @@
 """Static word vectors, from a GloVe or word2vec file or from a Hub model's embeddings."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,8 +20,12 @@ from syntax_trees.text_files import InputFile
 MAX_SIZE = 10_000
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(\d{1,10}) (\d{1,10}) ?\r?\n")
-_TEXT_ROW = re.compile(rb"\S+(?:[ \t][-+\d.eE]+)+\s*")
+_TEXT_ROW = re.compile(rb"\s*\S+(?:[ \t]+[!-~]+)+[ \t]*(?:[\r\n]|\Z)")
+_FIELD = re.compile(r"[^ \t\n]+")
+_DECIMAL = re.compile(r"[-+]?\d+\.\d+(?:[eE][-+]?\d+)?")
+_ZIP = b"PK\x03\x04"
 _LONGEST_WORD = 1000
+_LEAST_COVERAGE = 0.1
 
 
 def _binary_rows(name: str, file: IO[bytes], count: int, size: int) -> Iterator[tuple[str, np.ndarray]]:
@@ -33,34 +39,38 @@ def _binary_rows(name: str, file: IO[bytes], count: int, size: int) -> Iterator[
         yield word.strip().decode(errors="replace"), np.frombuffer(values, "<f4")
 
 
-def _text_rows(file: InputFile, wanted: set[str]) -> Iterator[tuple[str, np.ndarray]]:
-    size = 0
-    for number, line in enumerate(file.lines(), 1):
-        if not line.strip() or (number == 1 and _HEADER.fullmatch(line.encode())):
-            continue
-        line = line.rstrip().replace("\t", " ")
-        size = size or line.count(" ")
-        if line.partition(" ")[0].lower() in wanted:
-            word, *values = line.rsplit(" ", size)  # a few of GloVe's words hold spaces
+def _text_rows(file: InputFile, wanted: set[str], count: int, size: int) -> Iterator[tuple[str, np.ndarray]]:
+    """`count` and `size` are the header's, or 0 if there is none."""
+    lines, rows = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip()), 0
+    for number, line in islice(lines, bool(size), None):
+        rows, size = rows + 1, size or len(_FIELD.findall(line)) - 1
+        if next(_FIELD.finditer(line))[0].lower() in wanted:
+            fields = _FIELD.findall(line)
+            word = fields[: len(fields) - size]  # a few of GloVe's words hold spaces
             try:
-                vector = np.array(values, np.float32)
+                vector = np.array(fields[max(len(word), 1) :], np.float32)
             except ValueError:
                 vector = np.zeros(0, np.float32)
-            if not 0 < len(vector) == size <= MAX_SIZE:
+            if not 0 < len(vector) == size <= MAX_SIZE or any(map(_DECIMAL.fullmatch, word[1:])):
                 raise InputError(f"{file.name}, line {number}: expected a word and {size} numbers; mend the line")
-            yield word, vector
+            yield " ".join(word), vector
+    if rows < count:
+        raise InputError(f"{file.name}: it ends at word {rows} of {count}; copy it again")
 
 
 def _rows(file: InputFile, wanted: set[str]) -> Iterator[tuple[str, np.ndarray]]:
+    if file.head(len(_ZIP)) == _ZIP:
+        raise InputError(f"{file.name} is a zip archive; unzip it, and give one of its files")
     with file.open() as data:
         header = _HEADER.fullmatch(data.readline(30))
-        if header and not 0 < int(header[2]) <= MAX_SIZE:
-            raise InputError(f"{file.name}: its vectors have {int(header[2])} numbers, and the limit is {MAX_SIZE:,}")
-        if header and not _TEXT_ROW.fullmatch(data.readline(30 * MAX_SIZE)):
+        count, size = map(int, header.groups()) if header else (0, 0)
+        if header and not 0 < size <= MAX_SIZE:
+            raise InputError(f"{file.name}: its vectors have {size} numbers, and the limit is {MAX_SIZE:,}")
+        if header and not ((row := _TEXT_ROW.match(data.read(30 * MAX_SIZE))) and len(row[0]) > 2 * size):
             data.seek(header.end())
-            yield from _binary_rows(file.name, data, int(header[1]), int(header[2]))
+            yield from _binary_rows(file.name, data, count, size)
             return
-    yield from _text_rows(file, wanted)
+    yield from _text_rows(file, wanted, count, size)
 
 
 def read_vectors(path: str | Path, words: Sequence[str]) -> Tensor:
@@ -70,8 +80,10 @@ def read_vectors(path: str | Path, words: Sequence[str]) -> Tensor:
     for word, vector in _rows(InputFile(path), wanted):
         if word.lower() in wanted and np.isfinite(vector).all():
             found.setdefault(word.lower(), vector)
-    if not found:
-        raise InputError(f"{path} has a vector for none of the corpus's words; give a GloVe or word2vec file")
+    coverage = f"{path} has vectors for {len(found):,} of the corpus's {len(wanted):,} words"
+    if len(found) <= _LEAST_COVERAGE * len(wanted):
+        raise InputError(f"{coverage}; give a GloVe or word2vec file of English")
+    print(coverage, file=sys.stderr)
     missing = np.full_like(next(iter(found.values())), np.nan)
     return torch.from_numpy(np.stack([found.get(word, missing) for word in words]))
 

@@ -13,7 +13,7 @@ from transformers import GenerationConfig, T5Tokenizer
 
 from dsmt_t5.configuration_dsmt_t5 import DsmtT5Config
 from dsmt_t5.engines import Hypothesis, output_limit
-from dsmt_t5.loading import load_model
+from dsmt_t5.loading import centre_logits, load_model
 from dsmt_t5.names import model_folder
 from model_cards.record import fingerprint
 from model_kit.batches import fill_batches
@@ -29,9 +29,7 @@ def _convert(name: str, folder: Path) -> None:
     from ctranslate2.converters.transformers import T5Loader
 
     model, tokenizer = load_model(name)
-    # Taking out the mean row changes no probability, and leaves more of int8's range to what does.
-    head = model.lm_head.weight.detach()
-    model.lm_head.weight = torch.nn.Parameter(head - head.mean(0))
+    centre_logits(model.cpu())
     spec = T5Loader()(model, tokenizer)
     spec.validate()
     spec.optimize(quantization="int8")

@@ -8,6 +8,7 @@ import torch
 from torch import nn
 from transformers import T5Tokenizer
 
+from dsmt_t5.loading import centre_logits
 from dsmt_t5.modeling_dsmt_t5 import DsmtT5ForConditionalGeneration
 from model_kit.batches import fill_batches
 from model_kit.hardware import Hardware, pick_hardware
@@ -29,9 +30,7 @@ class Decoder:
         self.model = deepcopy(model).eval().requires_grad_(False)
         vars(self.model).pop("forward", None)  # a trainer's, which leads to the original
         if self.hardware.bf16:
-            # Taking out the mean row changes no probability, and keeps the logits where bfloat16 is precise.
-            head = self.model.lm_head.weight
-            self.model.lm_head.weight = nn.Parameter(head - head.mean(0), requires_grad=False)
+            centre_logits(self.model)
             for layer in self.model.modules():
                 if isinstance(layer, nn.Linear):
                     layer.to(torch.bfloat16)

@@ -27,8 +27,11 @@ _EMBEDDINGS = ("shared.weight", "lm_head.weight")
 def _load_whole(name: str, local: bool = False, **options: Any) -> Loaded:
     if not isinstance(AutoConfig.from_pretrained(name, trust_remote_code=False, local_files_only=local), T5Config):
         raise InputError(f"{name} is not a T5 model; give one such as google-t5/t5-small")
+    fields, _ = DsmtT5Config.get_config_dict(name, local_files_only=local)
+    # Left to itself, `from_pretrained` warns that a plain T5 is of another type.
+    config = DsmtT5Config.from_dict(fields | {"model_type": DsmtT5Config.model_type}, **options)
     model = DsmtT5ForConditionalGeneration.from_pretrained(
-        name, use_safetensors=True, dtype="float32", local_files_only=local, **options
+        name, config=config, use_safetensors=True, dtype="float32", local_files_only=local
     )
     model.config.task_specific_params = None
     model.config.t5_name = model.config.t5_name or public_name(name)
@@ -82,6 +85,12 @@ def load_model(name: str = SCPG_MODEL) -> Loaded:
     """Load a folder or a Hub id onto the best device. By default it is the model that ships with the package."""
     model, tokenizer = _load(name)
     return model.to(pick_hardware().device), tokenizer
+
+
+def centre_logits(model: DsmtT5ForConditionalGeneration) -> None:
+    """Taking out the output layer's mean row changes no probability, and spares a short number format's precision."""
+    head = model.lm_head.weight.detach()
+    model.lm_head.weight = torch.nn.Parameter(head - head.mean(0), requires_grad=False)
 
 
 def save_difference(model: DsmtT5ForConditionalGeneration, tokenizer: T5Tokenizer, folder: Path) -> None:

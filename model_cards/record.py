@@ -32,7 +32,10 @@ def sizes_in(folder: Path) -> dict[str, int]:
 
 def file_hash(path: Path) -> str:
     """Empty if there is no such file."""
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _is_whole(path: Path, size: int) -> bool:

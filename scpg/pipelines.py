@@ -9,8 +9,8 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from dsmt_t5.names import SCPG_MODEL
 from scpg.paraphrasing.asking import Options, Request
 from scpg.paraphrasing.columns import request_of
+from scpg.paraphrasing.loading import load_any, writer_of
 from scpg.paraphrasing.paraphraser import Outcome, Paraphraser
-from scpg.paraphrasing.writers import load_any, writer_of
 from syntax_parsers import LazyParser
 from syntax_trees import InputError
 

@@ -49,7 +49,9 @@ def paraphrase(
     beams: Annotated[int | None, Option(min=1, max=50, help="Default: the model's own, and more to rank.")] = None,
     no_rank: Annotated[bool, Option("--no-rank", help="Keep the order of the beam search, as the papers do.")] = False,
     drop_flagged: Annotated[bool, Option("--drop-flagged", help="Leave out the results that have a flag.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print each result with its figures.")] = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Print each result with its figures, as a table's rows always are.")
+    ] = False,
     file: Annotated[
         str | None,
         Option("--input", metavar="FILE", help="A table of source, and perhaps exemplar or template; - reads stdin."),
@@ -73,7 +75,10 @@ def paraphrase(
 
     from scpg.paraphrasing.asking import MAX_TEXT_CHARACTERS, Options, Request, check_text
 
-    options, default = Options(n, beams, not no_rank, pretokenized, keep), Request("", like, template, shape)
+    options, default = (
+        Options(n, beams, not no_rank, pretokenized, keep, drop_flagged),
+        Request("", like, template, shape),
+    )
     if any(not each.strip() for each in [*(like or ()), *(template or ()), *(shape or ())]):
         raise InputError("--like, --template or --shape is blank; give a shape, or leave the flag out")
     default.shapes(pretokenized)
@@ -81,7 +86,7 @@ def paraphrase(
         from scpg.paraphrasing.columns import Added
         from scpg.paraphrasing.files import FileWork
 
-        work = FileWork(file, column, default, output, Added(explode, drop_flagged), not no_row_shapes)
+        work = FileWork(file, column, default, output, Added(explode), not no_row_shapes)
     else:
         text = InputFile(text).text(MAX_TEXT_CHARACTERS + 1, "give it with --input") if text == STDIN else text
         text = check_text(text, "the text").removesuffix("\n")
@@ -94,7 +99,6 @@ def paraphrase(
         work.run(paraphraser, options)
         return
     results = paraphraser(str(text), like, template, shape=shape, **vars(options))
-    results = [result for result in results if not (drop_flagged and result.flags)]
     if as_json:
         print(json.dumps([result.as_dict() for result in results], ensure_ascii=False))
         return
@@ -105,7 +109,7 @@ def paraphrase(
         if result.flags:
             print(f"scpg: result {number} {'; '.join(FLAG_TEXTS[flag] for flag in result.flags)}", file=sys.stderr)
     if not results:
-        print("scpg: every result had a flag; try a larger -n, or another shape", file=sys.stderr)
+        print("scpg: every candidate had a flag; try more --beams, or another shape", file=sys.stderr)
 
 
 @app.command(epilog="Example: scpg demo --port 7860")

@@ -7,7 +7,7 @@ from syntax_trees import InputError
 from syntax_trees.errors import missing_extra
 
 if TYPE_CHECKING:
-    from scpg.paraphrasing.writers import EngineName
+    from scpg.paraphrasing.loading import EngineName
 
 
 def serve(model: str, parser: str, engine: "EngineName", port: int | None) -> None:

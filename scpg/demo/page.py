@@ -18,6 +18,7 @@ from syntax_trees import InputError, Tree, read_trees
 MAX_CHARACTERS = 1000
 
 _MOST_RESULTS = 8
+_CONLLU_TABS = 9
 _UNNAMED = "any"
 _EXEMPLARS = {shape.name: shape.exemplar for shape in SHAPES}
 _EXAMPLE = ("The committee did not approve the budget.", "The letter was written by my aunt.")
@@ -42,9 +43,10 @@ def _figures(paraphraser: Paraphraser, source: str, result: Paraphrase, like: st
 
 
 def results_html(paraphraser: Paraphraser, text: str, wanted: str, shape: str, n: float) -> str:
-    """`wanted` is an exemplar, or a template if it starts and ends as one does."""
+    """`wanted` is an exemplar, a bracketed template or a CoNLL-U block."""
     wanted = (wanted or "").strip()
-    like, template = ("", wanted) if wanted.startswith("(") and wanted.endswith(")") else (wanted, "")
+    is_template = (wanted.startswith("(") and wanted.endswith(")")) or wanted.count("\t") >= _CONLLU_TABS
+    like, template = ("", wanted) if is_template else (wanted, "")
     try:
         if len(text or "") > MAX_CHARACTERS:
             raise InputError(f"the page takes {MAX_CHARACTERS:,} characters; give longer texts to `scpg paraphrase`")

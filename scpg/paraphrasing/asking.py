@@ -33,6 +33,8 @@ class Options:
     pretokenized: bool = False
     keep: Several = None
     """Regular expressions. What they match comes through whole."""
+    drop_flagged: bool = False
+    """Whether to choose only among the candidates without a flag. There may then be no result."""
 
     def __post_init__(self) -> None:
         for name, count in (("n", self.n), ("beams", self.beams)):

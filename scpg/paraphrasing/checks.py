@@ -20,9 +20,12 @@ _NEGATIONS = frozenset(
     " hasnt havent couldnt wouldnt shouldnt".split()
 )
 _NUMBER_WORDS = frozenset(
-    "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty hundred thousand"
-    " million billion dozen twice".split()
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen"
+    " nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen"
+    " twice".split()
 )
+_NUMBER_SIGNS = re.compile(r"(?<![\w.-])-(?=\d)|[$£€%]")
+_SIGN_WORDS = {"percent": "%", "dollar": "$", "dollars": "$", "euro": "€", "euros": "€"}
 # What a change of construction adds or drops.
 _FRAME_WORDS = frozenset(
     "a an the this that these those it there what which who whom how one thing something some any be am is are was were"
@@ -35,7 +38,9 @@ _LIGHT_WORDS = frozenset(
     " into up out off all".split()
 )
 _WEIGHTS = dict.fromkeys(_FRAME_WORDS, 0.05) | dict.fromkeys(_LIGHT_WORDS, 0.4)
+_SMALL_WORDS = _WEIGHTS.keys() | _SAME.keys()
 _UNRELATED, _EQUIVALENT = 0.2, 0.7
+_NEAR = 0.7  # on the scale of `_likeness`, from unrelated to equivalent
 _SUGGESTION = ("why", "do", "not")
 
 
@@ -48,9 +53,11 @@ def _folded(text: str) -> list[str]:
     return [_SAME.get(word.lower(), word.lower()) for word in _words(text)]
 
 
-def _numbers(words: Sequence[str]) -> set[str]:
-    digits = (number for word in words for number in re.findall(r"\d+(?:[.,:]\d+)*", word))
-    return {*digits, *_NUMBER_WORDS.intersection(words)}
+def _numbers(text: str) -> set[str]:
+    """With the signs that change what a number in digits means."""
+    words, digits = _folded(text), re.findall(r"\d+(?:[.,:]\d+)*", text)
+    signs = [*_NUMBER_SIGNS.findall(text), *filter(None, map(_SIGN_WORDS.get, words))] if digits else []
+    return {*digits, *signs, *_NUMBER_WORDS.intersection(words)}
 
 
 def _likeness(a: Sequence[str], b: Sequence[str]) -> np.ndarray:
@@ -68,8 +75,13 @@ class Source:
     def __init__(self, text: str, tags: Sequence[tuple[str, str]] = ()) -> None:
         self.words, cased = _folded(text), _words(text)
         names = [word for word in cased[1:] if word[0].isupper()] + [word for word, tag in tags if "NNP" in tag]
-        self.names = {name.lower() for name in names} - _WEIGHTS.keys() - _SAME.keys()
-        self.numbers = _numbers(self.words) | {word.lower() for word, tag in tags if tag == "CD" and word.isalpha()}
+        self.names = {name.lower() for name in names} - _SMALL_WORDS
+        # These are names only by their capitals, as "US" and "May" are.
+        capitals = [word for word in cased if word.isupper()] + [word for word, tag in tags if "NNP" in tag]
+        self.small_names = {
+            word for word in capitals if word[1:] and word[0].isupper() and word.lower() in _SMALL_WORDS
+        }
+        self.numbers = _numbers(text) | {word.lower() for word, tag in tags if tag == "CD" and word.isalpha()}
 
     def meaning(self, text: str) -> float:
         """F1 over words, each matched once: to itself, or else in part to the nearest by static vectors."""
@@ -96,10 +108,10 @@ class Source:
         borrowed = [*set(words).intersection(_folded(exemplar)).difference(self.words, _WEIGHTS, _NEGATIONS)]
         tests = {
             Flag.COPY: words == self.words,
-            Flag.NAME: not self.names.issubset(words),
-            Flag.NUMBER: self.numbers != _numbers(words) | self.numbers.intersection(words),
+            Flag.NAME: not (self.names.issubset(words) and self.small_names.issubset(_words(text))),
+            Flag.NUMBER: self.numbers != _numbers(text) | self.numbers.intersection(words),
             Flag.NEGATION: self._negations(words) != self._negations(self.words),
-            Flag.EXEMPLAR_WORD: borrowed and (not self.words or _likeness(borrowed, self.words).max(1).min() < 0.7),
+            Flag.EXEMPLAR_WORD: borrowed and (not self.words or _likeness(borrowed, self.words).max(1).min() < _NEAR),
         }
         return [flag for flag, holds in tests.items() if holds]
 

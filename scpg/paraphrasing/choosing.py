@@ -1,8 +1,8 @@
 """Generate, parse, choose: the work on a batch of single sentences."""
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,8 @@ _ANY_SHAPE = Shape("", "")
 
 @dataclass
 class Task:
+    """One sentence of a request, with all that is found for it."""
+
     sentence: Sentence
     shapes: list[Shape]
     """Empty if they are to be chosen."""
@@ -36,6 +38,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Attempt:
+    """One prompt for a task. A second try has its own form of the sentence, or of the shape."""
+
     task: Task
     sentence: Sentence
     aim: Aim
@@ -126,9 +130,13 @@ class Chooser:
     def _second_round(self, tasks: Sequence[Task], beams: int) -> None:
         attempts, prompts = list[Attempt](), list[Any]()
         for attempt in (attempt for task in tasks for attempt in self._second_tries(task)):
-            with suppress(InputError):
+            try:
                 prompts.append(self.writer.prompt(attempt.order))
-                attempts.append(attempt)
+            except ParserError:
+                raise
+            except InputError:
+                continue
+            attempts.append(attempt)
         self._write(attempts, prompts, beams)
 
     def _best(self, task: Task) -> list[Draft]:
@@ -141,6 +149,7 @@ class Chooser:
 
         drafts = sorted(task.drafts, key=lambda draft: -(draft.score if self.options.rank else draft.log_probability))
         sound = [draft for draft in drafts if not draft.flags]
+        drafts = sound if sound and self.options.drop_flagged else drafts
         if not (task.shapes or self.options.rank):
             return in_turns(drafts, task.n, id)
         return in_turns(sound if not task.shapes and len(sound) >= task.n else drafts, task.n, group)
@@ -161,10 +170,13 @@ class Chooser:
         """A sentence of which no candidate holds all that must stay comes back as it is, flagged."""
         self._aim(tasks)
         beams = self.options.beams or math.ceil(self.writer.beams * (_MORE_BEAMS if self.options.rank else 1))
-        beams = max([beams, *(-(-task.n // len(task.aims)) for task in tasks)])
-        self._first_round(tasks, beams)
+        by_beams = defaultdict[int, list[Task]](list)
+        for task in tasks:
+            by_beams[max(beams, math.ceil(task.n / len(task.aims)))].append(task)
+        for width, own in by_beams.items():
+            self._first_round(own, width)
+            self._second_round([task for task in own if not task.error], width)
         working = [task for task in tasks if not task.error]
-        self._second_round(working, beams)
         for task in working:
             task.drafts = task.drafts or [
                 Draft(task.sentence.plain, task.sentence.text, task.aims[0], 0, 1, [Flag.COPY])

@@ -23,7 +23,6 @@ def request_of(text: Any, row: Mapping[str, Any], default: Request) -> Request:
 class Added:
     explode: bool = False
     """Whether each paraphrase gets a row of its own."""
-    drop_flagged: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -39,7 +38,7 @@ class Added:
 
     def cells(self, entry: Mapping[str, Any]) -> list[dict[str, Any]]:
         """The added cells of each row that comes from one row's entry."""
-        kept = [each for each in entry["candidates"] if not (self.drop_flagged and each["flags"])]
+        kept = entry["candidates"]
         if self.explode:
             return [dict(zip(self.names, map(each.get, ("text", *FIGURES)), strict=True)) for each in kept]
         return [{"paraphrase": kept[0]["text"] if kept else None, "candidates": kept, ERROR: entry.get("error")}]

@@ -51,12 +51,12 @@ def augment(
         raise InputError(f"expected a Dataset, got {type(dataset).__name__}; give one split, such as data['train']")
     if column not in dataset.column_names:
         raise InputError(f"no column {column!r}; choose from {', '.join(dataset.column_names)}")
-    options, default = Options(n, beams, rank, pretokenized, keep), Request("", like, template, shape)
+    options, default = Options(n, beams, rank, pretokenized, keep, drop_flagged), Request("", like, template, shape)
     default.shapes(pretokenized)
     needed = [
         name for name in dataset.column_names if name == column or (row_shapes and name_key(name) in SHAPE_COLUMNS)
     ]
-    added, rows = Added(explode, drop_flagged), dataset.with_format(None).select_columns(needed)
+    added, rows = Added(explode), dataset.with_format(None).select_columns(needed)
 
     def read() -> Iterator[Request]:
         return (request_of(row.pop(column), row, default) for row in rows)

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corpus_files.layouts import SENTENCE_NAMES
+from corpus_files.rows import name_key
 from corpus_files.text_columns import TextColumns
 from corpus_files.writing import json_line, table_writer
 from model_kit.folders import replacing_file
 from scpg.paraphrasing.asking import Options, Request
-from scpg.paraphrasing.columns import ERROR, Added, request_of
-from scpg.paraphrasing.journal import Entry, Requests, journal
+from scpg.paraphrasing.columns import ERROR, SHAPE_COLUMNS, Added, request_of
+from scpg.paraphrasing.journal import Entry, NoRowWorks, Requests, journal
 from syntax_trees import InputError
 from syntax_trees.text_files import printable
 
@@ -46,16 +47,19 @@ class FileWork:
 
     def _rows(self, entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
         failed = flagged = 0
+        shown = self.requests.count if self.added.explode else _SHOWN_ERRORS  # only exploded rows lack an error column
         for record, entry in zip(self.source.records(self.choices), entries, strict=True):
             failed += "error" in entry
             flagged += any(best["flags"] for best in entry["candidates"][:1])
-            if "error" in entry and failed <= _SHOWN_ERRORS:
+            if "error" in entry and failed <= shown:
                 print(printable(f"scpg: {self.file}, row {record.number}: {entry['error']}"), file=sys.stderr)
             own = {self.added.new_name(name, self.names): cell for name, cell in record.fields.items()}
             for cells in self.added.cells(entry):
                 yield own | {name: cell for name, cell in cells.items() if name != ERROR or cell}
         if failed == self.requests.count:
-            raise InputError(f"{self.file}: no row could be paraphrased; mend those named above")
+            has_shapes = self.row_shapes and any(name_key(name) in SHAPE_COLUMNS for name in self.names)
+            hint = ", or give --no-row-shapes" * has_shapes
+            raise NoRowWorks(f"{self.file}: no row could be paraphrased; mend those named above{hint}")
         if failed or flagged:
             counts = f"{failed:,} failed, and {flagged:,} have a flag on their best result"
             print(f"scpg: of {self.requests.count:,} rows, {counts}", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from hashlib import sha256
 from itertools import islice
@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 
 Entry = dict[str, Any]
 """A row's `candidates`, and its `error` if it has one."""
+
+
+class NoRowWorks(InputError):
+    """Every row failed, so there is nothing to resume."""
 
 
 class Requests:
@@ -58,6 +62,12 @@ def _whole_lines(path: Path) -> int:
     return count
 
 
+def _remove(path: Path) -> None:
+    path.unlink()
+    with suppress(OSError):  # Windows deletes a lock's file itself, and not while it is held
+        path.with_suffix(".lock").unlink()
+
+
 @contextmanager
 def journal(
     paraphraser: "Paraphraser", requests: Requests, options: Options, folder: str | Path | None
@@ -78,7 +88,10 @@ def journal(
         done = _whole_lines(path)
         with path.open("a", encoding="ascii", buffering=1) as file:
             file.writelines(json.dumps(entry) + "\n" for entry in requests.entries(paraphraser, options, done))
-        with path.open(encoding="ascii") as file:
-            yield map(json.loads, file)
-        path.unlink()
-    path.with_suffix(".lock").unlink(missing_ok=True)
+        try:
+            with path.open(encoding="ascii") as file:
+                yield map(json.loads, file)
+        except NoRowWorks:
+            _remove(path)
+            raise
+        _remove(path)

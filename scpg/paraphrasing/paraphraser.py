@@ -12,10 +12,11 @@ from model_kit.loading import model_key
 from scpg.paraphrasing.asking import Options, Request, Several, check_text
 from scpg.paraphrasing.choosing import Chooser, Task
 from scpg.paraphrasing.layout import sentence_spans
+from scpg.paraphrasing.loading import EngineName, folder_of, load_writer
 from scpg.paraphrasing.results import Flag, Paraphrase
 from scpg.paraphrasing.sentences import Sentence
 from scpg.paraphrasing.shield import Span, fragile_spans, kept_spans
-from scpg.paraphrasing.writers import EngineName, Writer, folder_of, load_writer
+from scpg.paraphrasing.writers import Writer
 from syntax_parsers import LazyParser, Parser
 from syntax_trees import InputError
 
@@ -46,7 +47,7 @@ def _joined(text: str, spans: Sequence[Span], parts: Sequence[Paraphrase]) -> Pa
     )
 
 
-def _outcome(text: str, spans: Sequence[Span], outcomes: Sequence[Outcome]) -> Outcome:
+def _outcome(text: str, spans: Sequence[Span], outcomes: Sequence[Outcome], drop_flagged: bool) -> Outcome:
     """The k-th result has each sentence's k-th, or its best if it has too few."""
     found = []
     for outcome in outcomes:
@@ -55,6 +56,7 @@ def _outcome(text: str, spans: Sequence[Span], outcomes: Sequence[Outcome]) -> O
         found.append(outcome)
     ranks = range(max(map(len, found), default=1))
     results = [_joined(text, spans, [own[rank if rank < len(own) else 0] for own in found]) for rank in ranks]
+    results = [result for result in results if not (drop_flagged and result.flags)]
     return sorted(results, key=lambda result: -result.score)
 
 
@@ -105,7 +107,7 @@ class Paraphraser:
             if isinstance(plan, InputError):
                 yield plan
             elif isinstance(request, Request):
-                yield _outcome(request.text, plan[0], list(islice(outcomes, len(plan[0]))))
+                yield _outcome(request.text, plan[0], list(islice(outcomes, len(plan[0]))), options.drop_flagged)
 
     def stream(self, requests: Iterable[Request | InputError], options: Options) -> Iterator[Outcome]:
         """For each request, in order, its results or else its error. Memory does not grow with their number."""
@@ -130,9 +132,11 @@ class Paraphraser:
         beams: int | None = None,
         rank: bool = True,
         pretokenized: bool = False,
+        drop_flagged: bool = False,
     ) -> list[Paraphrase]:
-        """At least one result and at most `n`, best first. By default there is one for each shape that is given."""
-        (outcome,) = self._batch([Request(text, like, template, shape)], Options(n, beams, rank, pretokenized, keep))
+        """At most `n` results, best first; by default one a shape. Only `drop_flagged` can leave none."""
+        options = Options(n, beams, rank, pretokenized, keep, drop_flagged)
+        (outcome,) = self._batch([Request(text, like, template, shape)], options)
         if isinstance(outcome, InputError):
             raise outcome
         return outcome

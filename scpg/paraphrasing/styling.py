@@ -43,6 +43,7 @@ class Styled:
         if self.is_upper or self.starts_lower:
             plain = plain[:1].upper() + plain[1:]
         start = len(plain) if plain[-2:-1] in tuple(".?!") and plain[-1] in "\"')" else None
+        self.has_no_stop = start is None and plain[-1:] in "\"')"
         if start is None:
             start = next(_END.finditer(plain)).start()
             start += bool(re.match(r"\.[^.]", plain[start:]) and _ABBREVIATED.search(plain[:start]))
@@ -72,5 +73,7 @@ class Styled:
     def restore(self, output: str) -> str:
         if self.text.endswith(self.mark) and (output.endswith(self.mark) or (not self.end and output.endswith("."))):
             output = output[:-1] + self.end
+        elif self.has_no_stop:
+            output = output.removesuffix(".")
         output = self._respelt(output)
         return _curly(output.upper() if self.is_upper else output.lower() if self.is_lower else output, self.source)

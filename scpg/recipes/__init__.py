@@ -100,14 +100,14 @@ def load_recipe(name: str = "quick", overrides: Sequence[str] = (), section: str
     By default that is the section of the recipe's first model.
     """
     fields = _fields(name)
-    section = section or fields["models"][0]
-    for override in overrides:
+    for override in sorted(overrides, key=lambda each: each.partition("=")[0].strip() != "models"):
         key, equals, value = override.partition("=")
         within, _, setting = key.strip().rpartition(".")
         if equals and key.strip() == "models":
             names = _yaml(value, f"--set {override}")
-            fields["models"] = [names] if isinstance(names, str) else names
+            fields["models"] = _validate({"models": [names] if isinstance(names, str) else names}, "--set").models
             continue
+        section = section or fields["models"][0]
         if not equals or not isinstance(fields.get(within or section), dict):
             raise InputError(f"--set {override}: write SECTION.KEY=VALUE, such as scpg.epochs=2 or data.max_words=40")
         fields[within or section][setting] = _yaml(value, f"--set {override}")

@@ -1,6 +1,7 @@
-# Trains on from the result of `shipped`, with everyday sentences. docs/training.md has the commands.
+# Trains the shipped model on, with everyday sentences.
 extends: shipped
 scpg:
+  base_model: dsmt-t5-scpg
   free_share: 0.05
   exemplar_share: 0.1
   mined_template_share: 0.3

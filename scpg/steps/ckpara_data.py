@@ -1,5 +1,6 @@
 """What CKPara learns from and is tested on: a built dataset, or the corpora that a recipe names."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from dataset_builders.mixing.rows import same_meanings
 from dataset_builders.parse_cache import ParseCache
 from model_cards import DatasetRecord
 from scpg.paraphrasing.layout import sentence_spans
-from scpg.steps.job import corpus_names, dataset_in, provenance
+from scpg.steps.provenance import corpus_names, dataset_in, provenance
 from syntax_parsers import Parser, split_words
 from syntax_trees import DependencyTree, InputError, TreeError, load_conllu
 from syntax_trees.text_files import InputFile
@@ -24,6 +25,7 @@ Pairs = list[tuple[str, str]]
 
 _COLUMNS = ("tokens", "heads", "relations")
 _LEAST_WORDS = 3
+_VECTOR_SUFFIXES = (".txt", ".vec", ".bin", ".gz", ".bz2", ".xz", ".zip")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Data:
     """Without pairs, each test sentence is its own source."""
     about: dict[str, list[str]]
     """A model record's `corpora` and `credits`."""
+    vectors: Path | None = None
 
 
 def _tree(row: dict) -> DependencyTree:
@@ -47,15 +50,23 @@ def _found(names: Iterable[str], folder: Path) -> Iterator[Path]:
         yield paths[0]
 
 
-def _treebank(names: Iterable[str], folder: Path) -> list[DependencyTree]:
-    return [tree for path in _found(names, folder) for tree in load_conllu(path)]
+def _treebank(names: Sequence[str], folder: Path) -> list[DependencyTree]:
+    trees = [tree for path in _found(names, folder) for tree in load_conllu(path)]
+    if names and not trees:
+        raise InputError(f"{', '.join(names)} holds no sentence; give a CoNLL-U treebank")
+    return trees
+
+
+def vectors_file(name: str, folder: Path) -> Path | None:
+    """None for a model."""
+    if (folder / name).is_file() or Path(name).is_file() or Path(name).suffix in _VECTOR_SUFFIXES:
+        return next(_found([name], folder))
+    return None
 
 
 def _text(names: Iterable[str], folder: Path, most: int) -> list[list[str]]:
     """The sentences of running text. WikiText's `@-@` and the like are closed up."""
-    lines = (
-        line.replace(" @", "").replace("@ ", "") for path in _found(names, folder) for line in InputFile(path).lines()
-    )
+    lines = (re.sub(r" @([-.,])@ ", r"\1", line) for path in _found(names, folder) for line in InputFile(path).lines())
     sentences = (split_words(line[start:end]) for line in lines for start, end in sentence_spans(line))
     found = [words for words in sentences if _LEAST_WORDS <= len(words) <= most]
     if names and not found:
@@ -106,10 +117,11 @@ def _from_corpora(
 def read_data(data: str, settings: CKParaSettings, parser: Parser, cache: Path) -> Data:
     folder = Path(data)
     treebanks = _treebank(settings.treebank, folder), _treebank(settings.treebank_test, folder)
+    vectors = vectors_file(settings.vectors, folder)
     text = _text(settings.encoder_corpus, folder, settings.max_words)
     if settings.corpora:
         sentences, test, about = _from_corpora(settings.corpora, folder, ParseCache(cache, parser), settings.max_words)
     else:
         sentences, test, about = _from_dataset(data)
     about["credits"] = [credit for credit in (*about["credits"], *settings.credits) if credit]
-    return Data(Material(sentences, *treebanks, text), test, about)
+    return Data(Material(sentences, *treebanks, text), test, about, vectors)

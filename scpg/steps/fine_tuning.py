@@ -17,8 +17,9 @@ from model_kit.training import Trained
 from model_kit.workplace import claim, is_claimed
 from scpg.scoring.measuring import ScoringOptions
 from scpg.steps import card_texts
-from scpg.steps.job import Finished, content_hash, corpus_names, dataset_in, dataset_record, first_rows, provenance
+from scpg.steps.job import Finished
 from scpg.steps.outputs import Rows, card_scores, write_outputs
+from scpg.steps.provenance import content_hash, corpus_names, dataset_in, dataset_record, first_rows, provenance
 from scpg.steps.t5_job import T5Job
 from syntax_parsers import Parser
 from syntax_trees import DEFAULT_HEIGHT, InputError, write_template

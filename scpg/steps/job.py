@@ -1,17 +1,13 @@
 """What the training steps share: where a model starts and ends, whether it is up to date, and its record."""
 
-import hashlib
-import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from datasets import Dataset
-
-from model_cards import DatasetRecord, ModelRecord, write_model_card
+from model_cards import ModelRecord, write_model_card
 from model_cards.record import CARD_FILES, file_hash, fingerprint
 from model_kit.folders import check_replaceable, checkpoint_folder, replacing
 from model_kit.hardware import pick_hardware
@@ -35,41 +31,6 @@ class Finished:
     record: ModelRecord
     outputs: Rows = field(default_factory=list)
     """The scored test rows: `source`, `target`, `paraphrase`, and perhaps `exemplar` or `template`."""
-
-
-def dataset_in(data: str, name: str) -> str:
-    """Accept a run's folder in place of the dataset inside it."""
-    return str(Path(data, name)) if Path(data, name).is_dir() else data
-
-
-def content_hash(*datasets: Dataset) -> str:
-    digest = hashlib.sha256()
-    for dataset in datasets:
-        for batch in dataset.iter(10_000):
-            digest.update(repr(batch).encode())
-    return digest.hexdigest()
-
-
-def first_rows(dataset: Dataset, count: int) -> Dataset:
-    return dataset.select(range(min(count, len(dataset))))
-
-
-def corpus_names(files: Iterable[str]) -> list[str]:
-    """A recipe's files for a card, which must not show a path of the user's."""
-    is_local = re.compile(r"^(?:[/\\~]|\.\.|[A-Za-z]:)").match
-    return list(dict.fromkeys(Path(name).name if is_local(name) else name for name in files))
-
-
-def dataset_record(data: str) -> DatasetRecord | None:
-    return record_of(DatasetRecord, data, "dataset")
-
-
-def provenance(data: str) -> dict[str, list[str]]:
-    """A model record's `corpora` and `credits`, for a model that learns from this dataset."""
-    origin = dataset_record(data)
-    if origin is None:
-        return {"corpora": [public_name(data)], "credits": [public_name(data)]}
-    return {"corpora": [origin.source], "credits": [f"{origin.name}, made from {origin.source}.", *origin.credits]}
 
 
 class Job(Generic[StepSettings]):
@@ -121,9 +82,10 @@ class Job(Generic[StepSettings]):
         return self._done if self._done and self._done.fingerprint[:_HALF] == self._training else None
 
     @staticmethod
-    def figures(record: ModelRecord) -> tuple[int, int, float, dict[str, list[tuple[int, float]]]]:
-        """The fields of `Trained` after the model and the tokenizer."""
-        return record.examples, record.settings["rows too long"], record.seconds, record.curves
+    def figures(record: ModelRecord) -> dict[str, Any]:
+        """The fields of `Trained` but for the model and the tokenizer."""
+        too_long = record.settings["rows too long"]
+        return {"examples": record.examples, "too_long": too_long, "seconds": record.seconds, "curves": record.curves}
 
     def run(self, seed: int) -> Run:
         logs = self.out / LOGS_FOLDER / f"{self.target.name}-{self._training[:8]}-seed{seed}"

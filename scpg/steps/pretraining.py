@@ -10,7 +10,8 @@ from dsmt_t5.task_scores import JUDGES
 from dsmt_t5.training import share_of
 from scpg import __version__
 from scpg.steps import card_texts
-from scpg.steps.job import Finished, content_hash, dataset_in, dataset_record, first_rows, provenance
+from scpg.steps.job import Finished
+from scpg.steps.provenance import content_hash, dataset_in, dataset_record, first_rows, provenance
 from scpg.steps.t5_job import T5Job
 
 _COLUMNS = ("input", "target")

@@ -37,7 +37,7 @@ class T5Job(Job[T5Settings]):
         if not (kept := self.same_weights()):
             return None
         model, tokenizer = load_model(str(self.target.absolute()))
-        return Trained(model, tokenizer, *self.figures(kept))
+        return Trained(model, tokenizer, **self.figures(kept))
 
     def finish_t5(self, trained: Trained, **about: Any) -> ModelRecord:
         def save(folder: Path) -> dict[str, Any]:

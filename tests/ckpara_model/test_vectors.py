@@ -15,7 +15,14 @@ BINARY = b"4 2\n" + b"".join(f"{word} ".encode() + np.array(row, "<f4").tobytes(
 
 @pytest.mark.parametrize(
     "content",
-    [GLOVE, b"4 2\n" + GLOVE, BINARY, gzip.compress(BINARY), b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b" \r\n")],
+    [
+        GLOVE + b"the . . 5 6\n",
+        b"4 2\n" + GLOVE,
+        b"4 2\n\n" + GLOVE.replace(b" ", b"  "),
+        BINARY,
+        gzip.compress(BINARY),
+        b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b" \r\n"),
+    ],
 )
 def test_glove_and_both_word2vec_formats(tmp_path, content):
     (tmp_path / "vectors").write_bytes(content)
@@ -25,7 +32,17 @@ def test_glove_and_both_word2vec_formats(tmp_path, content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(BINARY[:-5], "damaged at word 4"), (GLOVE + b"cat 1 x\n", "line 5"), (b"", "none of"), (b"1 99999\nx", "limit")],
+    [
+        (BINARY[:-5], "damaged at word 4"),
+        (b"7 2\n" + GLOVE, "ends at word 4 of 7"),
+        (GLOVE + b"cat 1 x\n", "line 5"),
+        (GLOVE + b"cat 0.1 0.2 0.3\n", "line 5"),
+        (GLOVE + b"cat\n", "line 5"),
+        (b"1 2\nthe 0,5 0,25\n", "line 2"),
+        (b"", "for 0 of the corpus's 2 words"),
+        (b"1 99999\nx", "limit"),
+        (b"PK\x03\x04\0", "unzip it"),
+    ],
 )
 def test_a_damaged_file_is_named(tmp_path, content, message):
     (tmp_path / "vectors").write_bytes(content)

@@ -28,11 +28,25 @@ def test_it_writes_a_word_for_each_of_the_templates(cli, finished_run):
     [
         ("--template", "(ROOT (S ))", "not a bracketed tree"),
         ("--template", BLOCK.replace("0\troot", "1\troot"), "0 words have head 0"),
+        ("--template", BLOCK.replace("nsubj", "nsbuj"), "the relation 'nsbuj'"),
         ("--like", "very " * 61, "the limit is 60"),
     ],
 )
 def test_a_wrong_shape_is_refused(cli, finished_run, flag, shape, message):
     result = cli("paraphrase", "We saw a cat.", "--model", finished_run.out / "ckpara", flag, shape)
+    assert (result.status, message in result.err) == (2, True), result.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--set", "hidden_size=500"], "ckpara.hidden_size is 192 in the base model"),
+        (["--set", "sweep={syntax_size: [192, 8]}"], "ckpara.syntax_size is 192 in the base model"),
+        (["--recipe", "ckpara", "--set", "vectors=glove.6B.txt"], "names glove.6B.txt, which"),
+    ],
+)
+def test_a_setting_that_cannot_take_effect_is_refused(cli, finished_run, tmp_path, flags, message):
+    result = cli("train", "ckpara", "--data", finished_run.out, "--out", tmp_path, *flags)
     assert (result.status, message in result.err) == (2, True), result.err
 
 

@@ -15,6 +15,7 @@ def test_overrides(tmp_path):
     (tmp_path / "mine.yaml").write_text("scpg: {learning_rate: 1e-4, epochs: 9}")
     recipe = load_recipe(str(tmp_path / "mine.yaml"), ["epochs=2", "data.both_directions=true"])
     assert (recipe.scpg.learning_rate, recipe.scpg.epochs, recipe.data.both_directions) == (1e-4, 2, True)
+    assert load_recipe("quick", ["epochs=9", "models=ckpara"]).ckpara.epochs == 9
 
 
 @pytest.mark.parametrize("name", ["paper", *ABLATIONS])

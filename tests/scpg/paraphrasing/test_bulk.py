@@ -128,6 +128,13 @@ def test_awkward_tables(cli, tmp_path, name, content, flags, failed):
     assert ["paraphrase_error" in json.loads(line) for line in result.out.splitlines()] == failed
 
 
+def test_a_table_whose_every_row_fails_leaves_nothing_behind(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("source,shape\n" + "It rolls.,round\n" * 25)
+    result = cli("paraphrase", "--input", tmp_path / "in.csv", "--output", tmp_path / "out.csv", "--explode")
+    assert (result.status, "row 26" in result.err, "--no-row-shapes" in result.err) == (2, True, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
 def test_a_dataset_keeps_its_features(paraphraser, tmp_path):
     dataset = Dataset.from_dict({"text": [*SOURCES[:2], None], "label": [1, 0, 1]}).cast_column("label", ClassLabel(2))
     with pytest.warns(UserWarning, match="1 of 3 rows failed; the first is row 2"):

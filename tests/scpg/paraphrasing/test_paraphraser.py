@@ -99,6 +99,12 @@ def test_bad_input_is_named(paraphraser, arguments, message):
         paraphraser(**({"text": SOURCE} | arguments))
 
 
+def test_dropping_flagged_results_leaves_room_for_the_others(paraphraser):
+    asked = {"text": SOURCE, "like": "My aunt wrote the letter.", "rank": False, "beams": 8}
+    assert paraphraser(**asked)[0].flags == ("copy",)
+    assert [result.flags for result in paraphraser(**asked, drop_flagged=True)] == [()]
+
+
 def test_both_engines_agree(paraphraser, parser):
     assert paraphraser.writer.engine_name == "ctranslate2:int8"
     plain = Paraphraser.from_pretrained(parser=parser, engine="torch")

@@ -85,6 +85,7 @@ def test_what_is_hidden_comes_back(text):
         ("Is it at 5 p.m.?", "Is it at 5 p.m.?", "At 5 p.m., is it?", "At 5 p.m., is it?"),
         ("What I need is tea", "What I need is tea.", "I need tea.", "I need tea"),
         ("Will Smith left", "Will Smith left.", "Will Smith has left.", "Will Smith has left"),
+        ("see you at 5 :)", "See you at 5 :)", "At 5 I see you :).", "at 5 i see you :)"),
         ("what time is it", "What time is it?", "Tell me the time.", "tell me the time"),
         ("SEND IT TO {user}", "Send it to jordan.", "To jordan, send it.", "TO {user}, SEND IT"),
         ("Fly to [new york](city).", "Fly to new york.", "New York, please.", "[new york](city), please."),
@@ -125,6 +126,21 @@ def test_negations_are_counted(source, candidate, is_flagged):
 def test_flags(candidate, flags):
     source = Source("Ann didn't send 3 boxes to Oslo.", [("Ann", "NNP")])
     assert source.flags(candidate, "The letter was written by my aunt.") == flags
+
+
+@pytest.mark.parametrize(
+    ("source", "candidate", "flags"),
+    [
+        ("It is -5 today.", "Today it is 5.", ["number"]),
+        ("It costs $5 now.", "Now it costs 5.", ["number"]),
+        ("It rose 5% then.", "Then it rose 5 percent.", []),
+        ("Read pages 3-5 now.", "Now read pages 3 to 5.", []),
+        ("Ask the US now.", "Now ask us.", ["name"]),
+        ("Ask the US now.", "Now ask the US.", []),
+    ],
+)
+def test_signs_belong_to_numbers_and_capitals_to_small_names(source, candidate, flags):
+    assert Source(source).flags(candidate) == flags
 
 
 def test_meaning_falls_as_words_are_swapped_lost_and_repeated():
