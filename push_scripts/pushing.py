@@ -14,6 +14,9 @@ from syntax_trees import InputError
 
 SHIPPED = "shipped"
 
+# What the Hub puts into a new repository, or a new static Space.
+_STARTER_FILES = {".gitattributes", "README.md", "index.html", "style.css"}
+
 
 class Pushed(NamedTuple):
     repo_id: str
@@ -25,6 +28,8 @@ class Pushed(NamedTuple):
 
 
 def _chosen(folder: str | Path, shipped: bool, only: Collection[str]) -> list[Repository]:
+    if folder == SHIPPED and Path(SHIPPED).is_dir():
+        raise InputError(f"{SHIPPED} means the package's models, and is a folder here too; for that, write ./{SHIPPED}")
     own = [] if folder == SHIPPED else list(repositories_in(Path(folder)))
     if not own and folder != SHIPPED:
         raise InputError(f"{folder} holds no dataset, model or metric; give the --out of `scpg run`")
@@ -42,7 +47,7 @@ def _chosen(folder: str | Path, shipped: bool, only: Collection[str]) -> list[Re
 
 def _check_target(repo_id: str, ours: Repository, there: Remote, public: bool, replace: bool) -> None:
     """Creating a repository that exists says nothing, and leaves its visibility as it is."""
-    if there.commits > 1 and not there.record:
+    if not there.record and (there.commits > 1 or there.files - _STARTER_FILES):
         raise HubError(f"{repo_id} exists and scpg did not write it; use another --namespace, or --only the others")
     if not (there.is_private or public):
         raise HubError(f"{repo_id} is public; add --public, or make it private on the Hub")

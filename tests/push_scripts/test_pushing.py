@@ -11,7 +11,7 @@ from huggingface_hub import DatasetCard, ModelCard, SpaceCard, hf_hub_download
 from model_cards import RECORD_FILE, ModelRecord
 from model_kit import loading
 from push_scripts import HubError, push
-from scpg.steps.job import dataset_record
+from scpg.steps.provenance import dataset_record
 from tests.hub import CUT, LOST, TOKEN, Repo
 from tests.support import run_python
 
@@ -161,6 +161,7 @@ def test_a_lasting_failure_is_named_and_the_push_can_be_repeated(hub, push_pairs
         ("hf_é", "my-org", None, "holds a character"),
         (TOKEN, "strangers", None, "choose --namespace from someone, my-org"),
         (TOKEN, "my-org", Repo({"index.html": b""}, private=True, commits=1), "scpg did not write it"),
+        (TOKEN, "my-org", Repo({"app.py": b""}, private=True), "scpg did not write it"),
         (TOKEN, "my-org", Repo(private=False), "is public; add --public"),
         (TOKEN, "my-org", Repo({RECORD_FILE: b'{"source": "a.csv"}'}, private=True), r"other data \(a.csv\)"),
     ],
@@ -192,11 +193,14 @@ def test_a_pushed_dataset_still_tells_its_settings_and_credits(hub, out, push_pa
     assert dataset_record("my-org/nothing") is None
 
 
-def test_a_wrong_folder_or_name_is_refused(cli, hub, out, tmp_path):
+def test_a_wrong_folder_or_name_is_refused(cli, hub, out, tmp_path, monkeypatch):
     def error(folder, *flags):
         return cli("push", folder, "--namespace", "my-org", *flags).err
 
     assert "is no folder" in error(tmp_path / "nothing")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shipped").mkdir()
+    assert "write ./shipped" in error("shipped")
     assert "holds no dataset" in error(out / "logs")
     assert "choose from bracket_f1" in error(out, "--only", "bleu")
     assert "is no Hub id" in error(out, "--namespace", "my org")
