@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -17,8 +17,15 @@ def cache_home() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "scpg"
 
 
+def _hidden(folder: Path, role: str) -> Path:
+    return folder.resolve().with_name(f".{folder.resolve().name}.{role}")
+
+
 def check_replaceable(folder: Path) -> None:
-    """Refuse a path that holds anything but an artefact of ours."""
+    """Refuse a path that holds anything but an artefact of ours. One that a kill left moved aside is put back."""
+    if not folder.exists():
+        with suppress(FileNotFoundError):
+            _hidden(folder, "old").rename(folder.resolve())
     if folder.exists() and not (folder / RECORD_FILE).exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and scpg did not write it; move it, or choose another output folder")
 
@@ -45,9 +52,7 @@ def replacing(folder: Path, keep_old_as: Path | None = None) -> Iterator[Path]:
     """Yield an empty folder that takes the place of `folder` when the block ends without error."""
     check_replaceable(folder)
     folder = folder.resolve()
-    new, old = (folder.with_name(f".{folder.name}.{role}") for role in ("new", "old"))
-    if old.exists() and not folder.exists():  # a kill came between the two renames below
-        old.rename(folder)
+    new, old = _hidden(folder, "new"), _hidden(folder, "old")
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir(parents=True)
     try:

@@ -26,6 +26,13 @@ def stop(self, args, state, control, **more):
 _Progress.on_save = stop
 main()
 """
+KILLED_IN_THE_SWAP = f"""
+import os, signal, sys
+from scpg.cli import main
+sys.addaudithook(lambda event, given: event == "os.rename" and str(given[0]).endswith(".{MODEL}.new")
+    and os.kill(os.getpid(), signal.SIGKILL))
+main()
+"""
 FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))"
 
 
@@ -100,6 +107,16 @@ def test_a_process_that_dies_in_training(finished_run, out, run, fault, status, 
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (status, True, False), done.stderr
     assert " 0/4 " not in run(out).err
+    assert results(out) == results(finished_run.out)
+
+
+def test_a_kill_while_a_result_is_swapped_for_its_successor(finished_run, run, tmp_path):
+    out = shutil.copytree(finished_run.out, tmp_path / "dsmt")
+    (out / MODEL / "README.md").unlink()
+    command = [sys.executable, "-c", KILLED_IN_THE_SWAP, *finished_run.arguments, "--out", out]
+    assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+    assert not (out / MODEL).exists()
+    assert "training" not in run(out).err
     assert results(out) == results(finished_run.out)
 
 
