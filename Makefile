@@ -31,5 +31,5 @@ $(VENV)/.core: pyproject.toml | $(BIN)/uv
 	touch $@
 
 $(VENV)/.all: $(VENV)/.core
-	$(INSTALL) --editable '.[fast,demo,lora,stanza,meteor,dev]'
+	$(INSTALL) --editable '.[fast,demo,lora,stanza,meteor,peers,dev]'
 	touch $@
