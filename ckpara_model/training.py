@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -12,7 +12,7 @@ from transformers import set_seed
 from ckpara_model.collating import Collator
 from ckpara_model.configuration_ckpara import FIRST_WORD, UNKNOWN, CKParaConfig
 from ckpara_model.fitting import draw_batches, fit
-from ckpara_model.knowledge import arcs_of, cut_vocabulary, ranking_accuracy, train_knowledge
+from ckpara_model.knowledge import arcs_of, cut_vocabulary, train_knowledge
 from ckpara_model.loading import load_knowledge, load_model
 from ckpara_model.modeling_ckpara import CKParaModel
 from ckpara_model.modeling_knowledge import ComposableKnowledge
@@ -42,7 +42,6 @@ class Material:
 @dataclass(frozen=True)
 class TrainedCKPara(Trained):
     knowledge: ComposableKnowledge
-    knowledge_scores: dict[str, float] = field(default_factory=dict)
 
 
 def _tokenizer(sentences: Iterable[DependencyTree], settings: CKParaSettings) -> CKParaTokenizer:
@@ -102,8 +101,9 @@ def _from_scratch(material: Material, settings: CKParaSettings, run: Run) -> Tra
     words = list(dict.fromkeys([*tokenizer.word_list, *in_arcs]))
     vectors = static_vectors(settings.vectors, words, settings.vector_size)
     knowledge, fitted = train_knowledge(treebank, words, vectors, settings, run)
-    scores, seconds = ranking_accuracy(knowledge, material.treebank_test, treebank), fitted.seconds
-    cut_vocabulary(knowledge, size)
+    seconds = fitted.seconds
+    if not material.treebank:  # a large corpus's rare words would be most of the model's size
+        cut_vocabulary(knowledge, size)
 
     shape = {name: getattr(settings, name) for name in (*_SHAPE, "dropout")}
     shape |= {"vocab_size": size, "relations": tokenizer.relations, "vector_size": vectors.size(1)}
@@ -122,7 +122,7 @@ def _from_scratch(material: Material, settings: CKParaSettings, run: Run) -> Tra
         model.words.weight[has_vector] = vectors[:size][has_vector]
         model.query.weight /= 8  # equation 12 has no scale, and would start with all attention on one place
     _start_from_frequencies(model.scores, tokenizer, tokens)
-    return TrainedCKPara(model, tokenizer, 0, 0, seconds, {}, knowledge, scores)
+    return TrainedCKPara(model, tokenizer, 0, 0, seconds, {}, knowledge)
 
 
 def train_ckpara(material: Material, settings: CKParaSettings, run: Run) -> TrainedCKPara:
@@ -149,4 +149,4 @@ def train_ckpara(material: Material, settings: CKParaSettings, run: Run) -> Trai
     collate = Collator(tokenizer, [tree.tokens for tree in fitting], fitting, settings)
     fitted = fit(model, batches, collate, settings, run, "generator")
     figures = (count, len(material.sentences) - len(fitting), start.seconds + fitted.seconds, fitted.curves)
-    return TrainedCKPara(model, tokenizer, *figures, start.knowledge, start.knowledge_scores)
+    return TrainedCKPara(model, tokenizer, *figures, start.knowledge)

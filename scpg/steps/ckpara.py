@@ -26,7 +26,6 @@ from syntax_trees import InputError
 REPORTED = ("uas", "las", "ssm", "bleu", "self_bleu")
 
 _KNOWLEDGE_ROW = "the knowledge: true arcs ranked above a corruption"
-_STORED_KNOWLEDGE_ROW = "the knowledge as it is stored, with only the generator's words"
 
 
 def outputs_of(model: Any, tokenizer: Any, pairs: Pairs, parser: Parser) -> Rows:
@@ -79,10 +78,7 @@ def _train_one(name: str, data: Data, out: Path, settings: CKParaSettings, parse
         return done
     if kept := job.same_weights():
         place = str(job.target.absolute())
-        (model, tokenizer), scores = load_model(place), kept.scores.get(_KNOWLEDGE_ROW, {})
-        trained = TrainedCKPara(
-            model, tokenizer, knowledge=load_knowledge(place), knowledge_scores=scores, **job.figures(kept)
-        )
+        trained = TrainedCKPara(*load_model(place), knowledge=load_knowledge(place), **job.figures(kept))
     else:
         located = settings.model_copy(update={"vectors": str(data.vectors or settings.vectors)})
         trained = train_ckpara(data.material, located, job.run(seed))
@@ -97,13 +93,9 @@ def _train_one(name: str, data: Data, out: Path, settings: CKParaSettings, parse
         found = card_scores([outputs], ScoringOptions("published", parser, True, meteor=False), REPORTED)
         if outputs and all(row["source"] == row["target"] for row in outputs):
             found["signature"] += " Each sentence is its own source."
-        material = data.material
-        stored = ranking_accuracy(
-            load_knowledge(str(folder)), material.treebank_test, material.treebank or material.sentences
-        )
-        for row, shares in ((_KNOWLEDGE_ROW, trained.knowledge_scores), (_STORED_KNOWLEDGE_ROW, stored)):
-            if shares:
-                found["scores"][row] = {kind: round(share, 2) for kind, share in shares.items()}
+        learnt_arcs = data.material.treebank or data.material.sentences
+        if shares := ranking_accuracy(load_knowledge(str(folder)), data.material.treebank_test, learnt_arcs):
+            found["scores"][_KNOWLEDGE_ROW] = {kind: round(share, 2) for kind, share in shares.items()}
         return found
 
     shown = _shown(settings) | _inherited(settings)

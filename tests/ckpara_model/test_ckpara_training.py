@@ -5,7 +5,7 @@ import torch
 from ckpara_model import training
 from ckpara_model.collating import Collator
 from ckpara_model.generation import beam_search
-from ckpara_model.knowledge import NEGATIVES, Corrupter
+from ckpara_model.knowledge import NEGATIVES, Corrupter, ranking_accuracy
 from ckpara_model.settings import CKParaSettings
 from ckpara_model.training import Material, train_ckpara
 from model_kit.training import Run
@@ -43,7 +43,8 @@ def test_without_pairs_it_learns_to_follow_another_template(settings, tmp_path, 
     wanted = [fronted(*meaning) for meaning in MEANINGS]
     found = beam_search(trained.model, trained.tokenizer, [active(*meaning).tokens for meaning in MEANINGS], wanted)
     assert np.mean([own[0][0] == " ".join(tree.tokens) for own, tree in zip(found, wanted, strict=True)]) > 0.8
-    assert min(trained.knowledge_scores[kind] for kind in NEGATIVES) > 90
+    shares = ranking_accuracy(trained.knowledge, SENTENCES, SENTENCES)
+    assert min(shares[kind] for kind in NEGATIVES) > 90
     assert {word for word, _ in trained.knowledge.best_dependents("ate", "obj", 4)} == set(FOODS)
 
 
