@@ -3,7 +3,7 @@
     python benchmarks/ckpara_tables.py FOLDER quora|wiki [RECIPE ...] [--bertscore]
 
 Each recipe is trained into FOLDER unless it is there, so the script resumes. `shipped` is the shipped model, and
-`longer` is `ckpara-paper` trained on.
+`longer` and `tuned` are `ckpara-paper` trained on.
 `quora` scores the held-out tenth of the QQP-Pos training pairs and its validation rows. `wiki` trains on TurkCorpus's
 tuning sentences, and scores its test pairs of Wikipedia and Simple Wikipedia. BERTScore is slow, and sees fewer rows.
 """
@@ -27,11 +27,19 @@ from scpg.steps.ckpara_data import split_source
 from syntax_parsers import Parser, split_words
 
 VARIANTS = ["ckpara-paper", "ckpara-no-tree-levels", "ckpara-no-syntax-loss", "ckpara-own-encoder"]
-RECIPES = {"quora": [*VARIANTS, "longer", "shipped"], "wiki": [*VARIANTS, "ckpara-copying", "shipped"]}
-HELD_OUT_ROWS, DEV_ROWS, BERTSCORE_ROWS = 2000, 1000, 50
+# The model that each starts from, its seed and its settings.
+TRAINED_ON = {
+    "longer": (VARIANTS[0], 1, ["max_examples=240000"]),
+    "tuned": ("longer", 2, ["max_examples=30000", "learning_rate=0.003", "word_dropout=0.3"]),
+}
+RECIPES = {
+    "quora": [*VARIANTS, *TRAINED_ON, "ckpara-copying", "shipped"],
+    "wiki": [*VARIANTS, "ckpara-copying", "shipped"],
+}
+HELD_OUT_ROWS, DEV_ROWS, BERTSCORE_ROWS = 2000, 1000, 100
 TURK = [f"turkcorpus/tune.8turkers.tok.{name}.gz" for name in ("norm", "simp", *(f"turk.{n}" for n in range(3)))]
 # The paper's smallest sizes, so that two cores train all the variants in an hour.
-SMALL = ["syntax_size=150", "hidden_size=150", "sampled_rows=256", "scored_rows=50"]
+SMALL = ["syntax_size=150", "hidden_size=150", "sampled_rows=256", "scored_rows=50", "beams=4"]
 CHANGES = {
     "quora": [*SMALL, "max_examples=160000", "encoder_examples=25000", "batch_words=1536"],
     "wiki": [
@@ -45,9 +53,10 @@ CHANGES = {
 def trained(recipe: str, folder: Path, domain: str, parser: Parser) -> str:
     """The model's folder. All the recipes share one cache of parses."""
     out, changes, seed = (folder / domain / recipe).absolute(), CHANGES[domain], 0
-    if recipe == "longer":
-        base = out.with_name(VARIANTS[0]) / CKPARA
-        recipe, changes, seed = VARIANTS[0], [*changes, f"base_model={base}", "max_examples=240000"], 1
+    if recipe in TRAINED_ON:
+        base, seed, own = TRAINED_ON[recipe]
+        changes = [*changes, f"base_model={out.with_name(base) / CKPARA}", *own]
+        recipe = VARIANTS[0]
     settings = load_recipe(recipe, changes, CKPARA).ckpara
     out.mkdir(parents=True, exist_ok=True)
     if not (out / ".parses").exists():
@@ -98,8 +107,8 @@ def main() -> None:
         for system, cells in scored.cells.items():
             figures = [f"{cells[metric].value:.2f}" for metric in REPORTED]
             figures.append(" to ".join(f"{end:.1f}" for end in cells["bleu"].interval or ()))
-            if "--bertscore" in sys.argv and system in systems:
-                score = bertscore(systems[system][0][:BERTSCORE_ROWS], sources[:BERTSCORE_ROWS])
+            if "--bertscore" in sys.argv:
+                score = bertscore(systems.get(system, [sources])[0][:BERTSCORE_ROWS], sources[:BERTSCORE_ROWS])
                 figures.append(f"BERTScore {score.value:.2f}")
             print(f"| {system} | {' | '.join(figures)} |", flush=True)
 
