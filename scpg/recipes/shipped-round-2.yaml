@@ -1,4 +1,4 @@
-# Trains the shipped model on, with everyday sentences.
+# The shipped model's second round, which adds everyday sentences. docs/training.md has the command.
 extends: shipped
 scpg:
   base_model: dsmt-t5-scpg
