@@ -25,10 +25,12 @@ class Weights(NamedTuple):
 
 
 # Tuned on the benchmarks' validation rows, and on `benchmarks/everyday/tuning.tsv`.
-FOR_TEMPLATES = Weights(ted=0.12, outline=0, meaning=0.15, flag=0.3)
+FOR_TEMPLATES = Weights(ted=0.12, outline=0, meaning=0.15, flag=0.1)
 FOR_EXEMPLARS = Weights(ted=0.02, outline=0.08, meaning=1.5, flag=1)
 FOR_CHOSEN_SHAPES = Weights(ted=0, outline=0.05, meaning=1, flag=1)
-CONSENSUS, NOVELTY = 0.5, 0.5
+CONSENSUS, NOVELTY = 0.5, 0.8
+# The model is sure of a sentence in a shape that it was given, however seldom anyone would choose that shape.
+NAMED_SHAPE_COST = 0.8
 
 
 def _arcs(tree: DependencyTree) -> Tree:
@@ -115,11 +117,13 @@ def measure(drafts: Sequence[Draft], parses: Sequence[Parse]) -> None:
 
 
 def add_consensus(source: str, drafts: Sequence[Draft]) -> None:
-    """Favour what many candidates say, and not what the source says already."""
+    """Favour what many candidates say and the source does not, and the shapes that the model chose itself."""
     texts = list(dict.fromkeys(draft.plain for draft in drafts))
     for draft in drafts:
         agreement = fmean([overlap(draft.plain, text) for text in texts if text != draft.plain] or [0])
         draft.bonus = CONSENSUS * agreement - NOVELTY * overlap(draft.plain, source)
+        if draft.aim.shape.label:
+            draft.bonus -= NAMED_SHAPE_COST
 
 
 def in_turns(drafts: Iterable[Draft], n: int, group: Callable[[Draft], Hashable]) -> list[Draft]:
