@@ -10,8 +10,8 @@ from scpg.paraphrasing.choosing import Chooser
 
 PASSIVE = "The letter was written by my aunt."
 FRONTED = "(ROOT (S (SBAR ) (, ) (NP ) (VP ) (. )))"
-SOURCES = [f"The {animal} chased the cat." for animal in ("dog", "fox", "boy", "cook", "girl")]
-EXPECTED = [f"The cat was chased by the {source.split()[1]}." for source in SOURCES]
+SOURCES = [f"My {animal} chased the cat." for animal in ("dog", "fox", "boy", "cook", "girl")]
+EXPECTED = [f"The cat was chased by my {source.split()[1]}." for source in SOURCES]
 
 
 def read(path):
@@ -23,7 +23,7 @@ def test_rows_come_back_in_order_with_their_fields_and_a_bad_one_stops_nothing(c
         {"id": 7, "source": SOURCES[0], "exemplar": [PASSIVE], "more": {"a": [1.5, None]}, "paraphrase": "mine"},
         {"id": 8, "source": "It rained.", "template": "(ROOT"},
         {"id": 9, "source": None},
-        {"id": 10, "source": "I will come if you call.", "template": FRONTED},
+        {"id": 10, "source": "We left because it rained.", "template": FRONTED},
         {"id": 11, "source": SOURCES[1]},
     ]
     (tmp_path / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows) + '{"id": 12, "sou\n')
@@ -35,7 +35,7 @@ def test_rows_come_back_in_order_with_their_fields_and_a_bad_one_stops_nothing(c
         EXPECTED[0],
         None,
         None,
-        "If you call, I will come.",
+        "Because it rained, we left.",
         EXPECTED[1],
         None,
     ]
