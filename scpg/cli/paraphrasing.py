@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from scpg.cli.options import Column, ParserName, Pretokenized
+from scpg.cli.starting import lasting_objects
 from syntax_trees import InputError
 from syntax_trees.text_files import STDIN, InputFile, printable
 
@@ -91,14 +92,16 @@ def paraphrase(
         text = InputFile(text).text(MAX_TEXT_CHARACTERS + 1, "give it with --input") if text == STDIN else text
         text = check_text(text, "the text").removesuffix("\n")
 
-    from scpg.paraphrasing.paraphraser import Paraphraser
-    from scpg.paraphrasing.results import FLAG_TEXTS
+    with lasting_objects():
+        from scpg.paraphrasing.paraphraser import Paraphraser
+        from scpg.paraphrasing.results import FLAG_TEXTS
 
-    paraphraser = Paraphraser.from_pretrained(model, parser, engine)
+        paraphraser = Paraphraser.from_pretrained(model, parser, engine)
     if file:
         work.run(paraphraser, options)
         return
-    results = paraphraser(str(text), like, template, shape=shape, **vars(options))
+    with lasting_objects():  # the parser loads on its first use
+        results = paraphraser(str(text), like, template, shape=shape, **vars(options))
     if as_json:
         print(json.dumps([result.as_dict() for result in results], ensure_ascii=False))
         return
