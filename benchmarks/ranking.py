@@ -2,46 +2,53 @@
 
     python benchmarks/ranking.py FOLDER [MODEL]
 
-The templates are CoreNLP's, of the reference and of a mined exemplar. The built-in parser ranks, and CoreNLP judges.
+The templates are CoreNLP's, of the reference and of a mined exemplar. Each parser ranks in turn, and the other judges:
+TED is between the judge's templates of the output and of the sentence that gave the shape.
 """
 
 import sys
 from pathlib import Path
 
-import evaluate
 from support import Remembering, mined_exemplars, pairs_of
 
 from evaluate_metrics.text import bleu
 from scpg import Paraphraser
 from scpg.paraphrasing.asking import Options, Request
-from syntax_trees import write_template
+from syntax_parsers import Parser
+from syntax_trees import template, write_template
+from syntax_trees.edit_distance import edit_distances
 
 ROWS = 1000
 
 
+def mean_ted(judge: Parser, outputs: list[str], models: list[str]) -> float:
+    found, wanted = ([template(parse.tree) for parse in judge.parse(texts, True)] for texts in (outputs, models))
+    return edit_distances(found, wanted).mean()
+
+
 def main() -> None:
-    judge, paraphraser = Remembering("corenlp", Path(sys.argv[1])), Paraphraser.from_pretrained(*sys.argv[2:])
-    print(f"{paraphraser.signature}; judged by {judge.signature}")
+    parsers = {name: Remembering(name, Path(sys.argv[1])) for name in ("builtin", "corenlp")}
+    writer = Paraphraser.from_pretrained(*sys.argv[2:]).writer
+    print(*(parser.signature for parser in parsers.values()), sep="; ")
     for corpus in ("qqp-pos", "paranmt-small"):
         sources, references = (texts[:ROWS] for texts in pairs_of(corpus, "dev"))
-        exemplars = mined_exemplars(corpus, sources, references, judge)
+        exemplars = mined_exemplars(corpus, sources, references, parsers["corenlp"])
         for shape, sentences in {"the reference's": references, "an exemplar's": exemplars, "no": []}.items():
-            templates = [write_template(parse.tree) for parse in judge.parse(sentences, pretokenized=True)]
+            templates = [write_template(parse.tree) for parse in parsers["corenlp"].parse(sentences, True)]
             requests = [Request(text, template=templates[at : at + 1]) for at, text in enumerate(sources)]
-            for rank in (False, True):
-                outputs = [
-                    found[0].text for found in paraphraser.stream(requests, Options(rank=rank, pretokenized=True))
-                ]
-                scores = {
-                    "BLEU": bleu(outputs, references, "published"),
-                    "self-BLEU": bleu(outputs, sources, "published"),
+            for ranker in (None, *parsers) if templates else (None, "builtin"):
+                paraphraser = Paraphraser(writer, parsers[ranker or "builtin"])
+                results = paraphraser.stream(requests, Options(rank=bool(ranker), pretokenized=True))
+                outputs = [found[0].text for found in results]
+                figures = {
+                    name: bleu(outputs, texts, "published").value
+                    for name, texts in (("BLEU", references), ("self-BLEU", sources))
                 }
-                figures = {name: score.value for name, score in scores.items()}
-                if templates:
-                    trees = [str(parse.tree) for parse in judge.parse(outputs, pretokenized=True)]
-                    figures["TED"] = evaluate.load("ted").compute(predictions=trees, references=templates)["ted"]
+                for name, judge in parsers.items():
+                    if templates and name != ranker:
+                        figures[f"TED by {name}"] = mean_ted(judge, outputs, sentences)
                 shown = ", ".join(f"{name} {value:.2f}" for name, value in figures.items())
-                print(f"{corpus}, {shape} template, {'ranked' if rank else 'plain'}: {shown}", flush=True)
+                print(f"{corpus}, {shape} template, ranked by {ranker or 'none'}: {shown}", flush=True)
 
 
 if __name__ == "__main__":
