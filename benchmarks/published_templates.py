@@ -86,7 +86,8 @@ def main() -> None:
                 for_card[f"{corpus} test, {shape}"] = {
                     name: round(scored.cells[PLAIN][name].value, 2) for name in names
                 }
-                signature = f"Plain beam search, with the published templates. {scored.signature}"
+                shared = scored.signature.replace(f"|rows:{len(sources)}", "")
+                signature = f"Plain beam search, with the published templates; of QQP-Pos, 1,500 rows. {shared}"
     if given.card and (record := ModelRecord.find(given.card)):
         write_model_card(given.card, record.model_copy(update={"scores": for_card, "signature": signature}))
 
