@@ -35,7 +35,7 @@ def save_compact(weights: Mapping[str, Tensor], folder: Path) -> None:
 def load_compact(folder: Path) -> dict[str, Tensor]:
     tensors = load_file(folder / COMPACT_FILE)
     return {
-        name: tensor * tensors[name + SCALE] if name + SCALE in tensors else tensor
+        name: tensor.float().mul_(tensors[name + SCALE]) if name + SCALE in tensors else tensor
         for name, tensor in tensors.items()
         if not name.endswith(SCALE)
     }
