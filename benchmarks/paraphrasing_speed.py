@@ -30,7 +30,7 @@ from scpg import Paraphraser
 from scpg.paraphrasing.asking import Options, Request
 from syntax_trees import read_template, write_template
 
-ROWS, STOCK_BATCH, STARTS = 1000, 32, 5
+ROWS, STOCK_BATCH, STARTS = 1000, 32, 15
 SCPG = [sys.executable, "-m", "scpg", "paraphrase"]
 EXEMPLAR = "What is the best way to cook rice?"
 
@@ -68,7 +68,7 @@ def starts() -> None:
     }
     rounds = [[measured(command)[0] for command in commands.values()] for _ in range(1 + STARTS)][1:]
     for name, seconds in zip(commands, zip(*rounds, strict=True), strict=True):
-        print(f"{name}: {median(seconds):.2f} s", flush=True)
+        print(f"{name}: median {median(seconds):.2f} s, from {min(seconds):.2f} to {max(seconds):.2f}", flush=True)
 
 
 def large_files(folder: Path) -> None:

@@ -1,3 +1,3 @@
-from scpg.cli import main
+from scpg.cli import script
 
-main()
+script()

@@ -7,6 +7,7 @@ import sys
 import typer
 
 from scpg.cli import judging, making, paraphrasing, publishing
+from scpg.cli.starting import without_teardown
 from syntax_trees import InputError
 
 app = typer.Typer(
@@ -62,3 +63,11 @@ def main() -> None:
     _quiet_libraries()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     sys.exit(_exit_status())
+
+
+def script() -> None:
+    """`main`, for a process that does nothing else."""
+    if sys.argv[1:2] == ["paraphrase"]:
+        without_teardown(main)
+    else:
+        main()
